@@ -1,0 +1,1 @@
+"""Models, their library, inference, and the batch runner with its journal."""

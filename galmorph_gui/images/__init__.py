@@ -1,0 +1,1 @@
+"""From files to pixels: finding, reading and stretching images."""

@@ -1,0 +1,57 @@
+"""Finding image files, and the `file.fits[HDU]` notation."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+SUFFIXES = (".fits", ".fit", ".fts", ".fz", ".jpg", ".jpeg", ".png", ".tif", ".tiff")
+PACKED_SUFFIXES = (".gz", ".bz2")
+
+
+def split_hdu(path: str) -> tuple[str, str | None]:
+    """`a.fits[SCI]` -> (`a.fits`, `SCI`), unless a file really has that name."""
+    match = re.fullmatch(r"(.+)\[([^\[\]]+)\]", path, re.DOTALL)
+    return (match[1], match[2]) if match and not os.path.lexists(path) else (path, None)
+
+
+def has_image_suffix(name: str) -> bool:
+    stem, suffix = os.path.splitext(name.lower())
+    return suffix in SUFFIXES or (suffix in PACKED_SUFFIXES and stem.endswith(SUFFIXES))
+
+
+def find_images(paths: Iterable[str]) -> Iterator[str]:
+    """Each file named, and each image file below each folder, in name order.
+
+    Hidden files are passed over, and a folder is entered once however many links lead to it.
+    A folder that cannot be listed is given as it is, so that it gets a row with an error.
+    """
+    entered: set[str] = set()
+    for path in dict.fromkeys(paths):
+        if os.path.isdir(path):
+            yield from _walk(path, entered)
+        else:
+            yield path
+
+
+def _walk(folder: str, entered: set[str]) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in entered:
+        return
+    entered.add(real)
+    files, folders = [], []
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name.startswith("."):
+                    continue
+                if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+                    folders.append(entry.name)
+                elif has_image_suffix(entry.name):
+                    files.append(entry.name)
+    except OSError:
+        yield folder
+        return
+    prefix = os.path.join(folder, "")
+    yield from (prefix + name for name in sorted(files))
+    for name in sorted(folders):
+        yield from _walk(prefix + name, entered)

@@ -1,0 +1,102 @@
+"""FITS: choosing the HDU and the plane, and reading only those."""
+
+import math
+import os
+import warnings
+from typing import IO, Any
+
+import numpy as np
+from astropy.io import fits
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.errors import ImageError
+from galmorph_gui.images.bands import planes_red_to_blue
+from galmorph_gui.images.sky_image import SkyImage, check_size
+
+_TRUNCATED = "The FITS file is truncated: it ends before its image does."
+
+
+def read_fits(stream: IO[bytes], choice: str | None, plane: int | None) -> SkyImage:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # Before astropy seeks past the data, which for a compressed file means unpacking it.
+            first = fits.Header.fromfile(stream, padding=False)
+            check_size(first.get("NAXIS1", 0), first.get("NAXIS2", 0))
+            stream.seek(0)
+            with fits.open(stream, memmap=False, ignore_missing_end=True) as hdus:
+                index = _default_hdu(hdus, stream) if choice is None else _named_hdu(hdus, choice)
+                return _read_hdu(hdus[index], index, plane, stream)
+    except (ImageError, MemoryError):
+        raise
+    except Exception as error:  # astropy raises a dozen kinds for a damaged file
+        raise ImageError("The FITS file is truncated or damaged.") from error
+
+
+def _holds_image(hdu: Any) -> bool:
+    return bool(hdu.is_image and len(hdu.shape) >= 2 and all(hdu.shape))
+
+
+def _default_hdu(hdus: fits.HDUList, stream: IO[bytes]) -> int:
+    """The first SCI image, or else the first image."""
+    images = []
+    for index, hdu in enumerate(hdus):
+        if _holds_image(hdu):
+            if hdu.name.upper() == "SCI":
+                return index
+            images.append(index)
+    if images:
+        return images[0]
+    if any(isinstance(hdu, fits.BinTableHDU | fits.TableHDU) for hdu in hdus):
+        raise ImageError("The FITS file holds a table and no image.")
+    last = hdus[-1].fileinfo()
+    if stream.seek(0, os.SEEK_END) > last["datLoc"] + last["datSpan"]:
+        raise ImageError(_TRUNCATED)
+    raise ImageError("The FITS file holds no two-dimensional image.")
+
+
+def _named_hdu(hdus: fits.HDUList, choice: str) -> int:
+    name, _, version = (part.strip() for part in choice.partition(","))
+    try:
+        key = int(name) if name.isdecimal() else (name, int(version)) if version else name
+        index: int = hdus.index_of(key)
+        hdu = hdus[index]
+    except (KeyError, IndexError, ValueError) as error:
+        raise ImageError(f"The FITS file has no HDU [{choice}].") from error
+    if not _holds_image(hdu):
+        raise ImageError(f"HDU [{choice}] holds no image.")
+    return index
+
+
+def _read_hdu(hdu: Any, index: int, plane: int | None, stream: IO[bytes]) -> SkyImage:
+    header = hdu.header.copy()  # astropy rewrites the scaling cards as it reads
+    *leading, height, width = hdu.shape
+    interleaved = width == 3 and len(leading) == 1 and min(leading[0], height) > 4
+    if interleaved:  # an (H, W, 3) picture saved as it lay in memory
+        leading, height, width = [3], leading[0], height
+    check_size(width, height)
+    stored_size = 0 if isinstance(hdu, fits.CompImageHDU) else hdu.size
+    if stream.seek(0, os.SEEK_END) < hdu.fileinfo()["datLoc"] + stored_size:
+        raise ImageError(_TRUNCATED)
+    count = math.prod(leading)
+    if plane is not None and not 0 <= plane < count:
+        raise ImageError(f"There is no plane {plane}: the image has {count}.")
+
+    def read_plane(number: int) -> Array:
+        if interleaved:
+            values = hdu.data[..., number]
+        elif count <= 3:
+            values = hdu.data.reshape(count, height, width)[number]
+        else:
+            values = hdu.section[tuple(map(int, np.unravel_index(number, leading)))]
+        return np.array(values, np.result_type(values.dtype, np.float32))
+
+    flags: tuple[str, ...] = ()
+    if plane is not None or count == 1:
+        pixels = read_plane(plane or 0)
+    elif count != 3:
+        pixels, flags = read_plane(0), ("first-plane",)
+    else:
+        order = planes_red_to_blue(header)
+        flags = () if order else ("unknown-bands",)
+        pixels = np.dstack([read_plane(number) for number in order or (2, 1, 0)])
+    return SkyImage(pixels, header, index, count, flags)

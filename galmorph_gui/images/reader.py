@@ -1,0 +1,63 @@
+"""Recognise a file by its content and read it."""
+
+import bz2
+import gzip
+import os
+import zlib
+from contextlib import AbstractContextManager, nullcontext
+from typing import IO, Any
+
+from galmorph_gui.errors import ImageError
+from galmorph_gui.images.files import split_hdu
+from galmorph_gui.images.pictures import read_picture
+from galmorph_gui.images.sky_image import SkyImage
+
+_PICTURE_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+
+
+def read_image(path: str | os.PathLike[str], *, plane: int | None = None) -> SkyImage:
+    """Read a FITS, JPEG, PNG or TIFF file, or raise ImageError with the cause.
+
+    `file.fits[2]`, `file.fits[SCI]` and `file.fits[SCI,2]` choose an HDU.
+    `plane` chooses one plane of a cube, counted from 0.
+    """
+    file, hdu = split_hdu(os.fspath(path))
+    if os.path.exists(file) and not os.path.isfile(file):
+        raise ImageError("This is a folder or a device, not an image file.")
+    try:
+        with open(file, "rb") as stored, _unpacked(stored) as stream:
+            start = stream.read(512)
+            stream.seek(0)
+            if start.startswith(b"SIMPLE"):
+                from galmorph_gui.images.fits import read_fits  # astropy is slow to import
+
+                return read_fits(stream, hdu, plane)
+            if not start.startswith(_PICTURE_SIGNATURES):
+                raise ImageError(_why_not_an_image(start))
+            if hdu is not None:
+                raise ImageError(f"The file is not FITS, so it has no HDU [{hdu}].")
+            return read_picture(stream)
+    except FileNotFoundError as error:
+        raise ImageError("The file does not exist.") from error
+    except (EOFError, zlib.error) as error:
+        raise ImageError("The compressed file is truncated or damaged.") from error
+    except OSError as error:
+        raise ImageError(f"The file cannot be read: {error.strerror or error}.") from error
+    except MemoryError as error:
+        raise ImageError("There is not enough memory to read the image.") from error
+
+
+def _unpacked(stored: IO[bytes]) -> AbstractContextManager[Any]:
+    signature = stored.read(3)
+    stored.seek(0)
+    if signature.startswith(b"\x1f\x8b"):
+        return gzip.open(stored)
+    return bz2.open(stored) if signature == b"BZh" else nullcontext(stored)
+
+
+def _why_not_an_image(start: bytes) -> str:
+    if not start:
+        return "The file is empty."
+    if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        return "The file is a web page (HTML or XML), not an image: its download may have failed."
+    return "The file is not a FITS, JPEG, PNG or TIFF image."

@@ -1,0 +1,91 @@
+"""An image in memory, whatever file it came from."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.errors import ImageError
+
+if TYPE_CHECKING:
+    from astropy.io.fits import Header
+    from astropy.wcs import WCS
+
+MAX_SIDE = 16_384
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+def to_grey(pixels: Array) -> Array:
+    """(H, W, 3) RGB or (H, W) grey -> (H, W) floating-point grey."""
+    values = pixels.astype(np.result_type(pixels, np.float32), copy=False)
+    return values @ LUMA if pixels.ndim == 3 else values
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_SIDE**2:
+        raise ImageError(
+            f"The image is too large: {width:,} × {height:,} pixels, "
+            f"and the limit is {MAX_SIDE:,} × {MAX_SIDE:,}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class SkyImage:
+    """Pixels in the file's own row order and units. Positions are zero-based (x, y)."""
+
+    pixels: Array  # (H, W) grey or (H, W, 3) RGB; uint8 or floating point
+    header: "Header | None" = None  # FITS only, like the next two
+    hdu: int | None = None
+    planes: int = 1
+    flags: tuple[str, ...] = ()
+
+    @property
+    def is_fits(self) -> bool:
+        """FITS has row 0 at the bottom, and bands whose units need not balance."""
+        return self.header is not None
+
+    @cached_property
+    def finite_pixels(self) -> Array:
+        """The pixels, with each missing one replaced by those around it, or else the median."""
+        if self.pixels.dtype == np.uint8 or (known := np.isfinite(self.pixels)).all():
+            return self.pixels
+        filled = np.where(known, self.pixels, 0)
+        if known.any():
+            weight = cv2.blur(known.astype(filled.dtype), (7, 7))
+            nearby = cv2.blur(filled, (7, 7)) / np.maximum(weight, 0.01)
+            patch = np.where(weight > 0.01, nearby, np.median(self.pixels[known]))
+            np.copyto(filled, patch, where=~known)
+        return filled
+
+    @cached_property
+    def wcs(self) -> "WCS | None":
+        """The celestial coordinate system, if the header has one that astropy can use."""
+        if self.header is None or "CTYPE1" not in self.header:
+            return None
+        from astropy.wcs import WCS
+
+        header = self.header.copy()
+        # Lookup-table distortions live in other HDUs and move a position by under a pixel.
+        for pattern in ("CPDIS*", "D2IM*", "AXISCORR*"):
+            del header[pattern]
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                wcs = WCS(header, naxis=2)
+            except (ValueError, KeyError, TypeError, AttributeError, MemoryError):  # from wcslib
+                return None
+        return wcs if wcs.has_celestial else None
+
+    def sky_position(self, x: float, y: float) -> tuple[float, float] | None:
+        """ICRS right ascension and declination in degrees, where known."""
+        if self.wcs is None:
+            return None
+        try:
+            position = self.wcs.pixel_to_world(x, y).icrs
+        except (ValueError, AttributeError):  # a frame that is not on the sky, such as solar
+            return None
+        ra, dec = float(position.ra.deg), float(position.dec.deg)
+        return (ra, dec) if np.isfinite(ra + dec) else None

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: segmentation, cutouts, Zernike moments and simulated galaxies."""

@@ -1,0 +1,66 @@
+"""Square cutouts of a source, upright and in the common tone."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.morphology.source import Grid, Source
+
+CUTOUT_SIZE = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Cutout:
+    """Row 0 is the top. The sky is 0 and the source's peak is 1."""
+
+    pixels: Array  # float32, (N, N) or (N, N, 3)
+
+    @property
+    def grey(self) -> Array:
+        return to_grey(self.pixels)
+
+
+def crop_square(
+    image: SkyImage, source: Source, *, half_size: float | None = None, size: int = CUTOUT_SIZE
+) -> Cutout:
+    """A square centred on the source's light; by default a little larger than its outline."""
+    square = _resample(image, source.centre, half_size or source.half_size, size, source.tone.sky)
+    cutout = Cutout(source.tone.apply(square))
+    return Cutout(cutout.grey) if "unknown-bands" in image.flags else cutout
+
+
+def whole_frame(image: SkyImage, *, size: int = CUTOUT_SIZE) -> Array:
+    """(size, size) grey in the file's own units. An oblong is padded with its median."""
+    pixels = image.finite_pixels
+    height, width = pixels.shape[:2]
+    scale = size / max(height, width)
+    fitted = max(1, round(width * scale)), max(1, round(height * scale))
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    grey = cv2.resize(to_grey(pixels), fitted, interpolation=method)
+    padding = [((size - side) // 2, (size - side + 1) // 2) for side in grey.shape]
+    square = np.pad(grey, padding, constant_values=np.median(grey))
+    return square[::-1] if image.is_fits else square
+
+
+def _resample(
+    image: SkyImage, centre: tuple[float, float], half_size: float, size: int, sky: Array
+) -> Array:
+    scale = 2 * half_size / size
+    # Bin first where interpolation alone would skip pixels.
+    grid = Grid.around(image.pixels.shape, centre, half_size + 2 * scale + 2, int(scale + 0.25))
+    x, y = grid.to_cells(np.array(centre))
+    step_x = scale / grid.step
+    step_y = -step_x if image.is_fits else step_x
+    middle = (size - 1) / 2
+    transform = np.array([[step_x, 0, x - middle * step_x], [0, step_y, y - middle * step_y]])
+    method = cv2.INTER_CUBIC if step_x < 0.7 else cv2.INTER_LINEAR
+    return cv2.warpAffine(
+        grid.sample(image.finite_pixels),
+        transform,
+        (size, size),
+        flags=method | cv2.WARP_INVERSE_MAP,
+        borderValue=sky.tolist(),
+    )

@@ -1,0 +1,48 @@
+"""A small view that keeps a galaxy sharp and still shows the stars and trails around it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.morphology.cutout import crop_square
+from galmorph_gui.morphology.source import Source
+
+# A stamp's bytes span these tone values, so that 17 is the sky.
+STAMP_BLACK, STAMP_WHITE = -0.1, 1.4
+
+
+@dataclass(frozen=True)
+class Fisheye:
+    """A source is first cut to a plain stamp, which training can disturb, and then warped."""
+
+    size: int = 128
+    stamp_size: int = 256
+    reach: float = 3.8  # half the stamp's side, in source radii
+    centre_scale: float = 0.36  # the warp is r -> c·r + (1 − c)·r³
+
+    def stamp(self, image: SkyImage, source: Source) -> Array:
+        """(stamp_size, stamp_size, 3) uint8."""
+        half_size = self.reach * source.radius
+        pixels = crop_square(image, source, half_size=half_size, size=self.stamp_size).pixels
+        gain = 255 / (STAMP_WHITE - STAMP_BLACK)
+        stamp = cv2.addWeighted(pixels, gain, pixels, 0, -STAMP_BLACK * gain, dtype=cv2.CV_8U)
+        return stamp if stamp.ndim == 3 else cv2.merge([stamp] * 3)
+
+    @cached_property
+    def grid(self) -> Array:
+        """(size, size, 2): the x and y, from −1 to 1 across the stamp, that each pixel shows."""
+        centres = (2 * np.arange(self.size) + 1 - self.size) / self.size
+        points = np.dstack(np.meshgrid(centres, centres))
+        squared_radius = (points**2).sum(axis=-1, keepdims=True)
+        warped = points * (self.centre_scale + (1 - self.centre_scale) * squared_radius)
+        return np.asarray(warped, np.float32)
+
+    def view(self, stamp: Array) -> Array:
+        """(3, size, size) float32 in tone units."""
+        toned = stamp * np.float32((STAMP_WHITE - STAMP_BLACK) / 255) + np.float32(STAMP_BLACK)
+        x, y = cv2.split((self.grid + 1) * (self.stamp_size / 2) - 0.5)
+        return cv2.remap(toned, x, y, cv2.INTER_LINEAR).transpose(2, 0, 1)

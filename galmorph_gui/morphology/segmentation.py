@@ -1,0 +1,160 @@
+"""Part the central galaxy from its neighbours (Ghaderi et al. 2025, section 4.3)."""
+
+import math
+
+import cv2
+import numpy as np
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.images.sky_image import LUMA, SkyImage, to_grey
+from galmorph_gui.morphology.basins import OUTLINE_SIGMAS, Basins, find_basins
+from galmorph_gui.morphology.source import Grid, Source
+from galmorph_gui.morphology.tone import (
+    TYPICAL_COLOUR,
+    Tone,
+    sky_and_noise,
+    stretch,
+    stretch_strength,
+)
+
+MIN_IMAGE_SIDE = 12
+MIN_RADIUS = 3.0  # pixels; a smaller source is too small to judge
+_GRID_SIDE = 128  # larger images are binned to about this many cells
+_MIN_RADIUS_IN_CELLS = 6  # a smaller source is looked at again on a finer grid
+_OUTLINE_LEVEL = 0.06  # of the stretched peak, so that deep and shallow images agree
+_MIN_PASS = 0.62  # a peak whose pass to a brighter one is higher than this share is part of it
+_CROP_MARGIN = 1.1
+
+
+def segment(image: SkyImage | Array) -> Source | None:
+    """The source nearest the middle of the image, or None if nothing stands above the noise."""
+    if not isinstance(image, SkyImage):
+        image = SkyImage(np.asarray(image, np.float64))
+    shape = image.pixels.shape
+    if min(shape[:2]) < MIN_IMAGE_SIDE:
+        return None
+    target, reach = ((shape[1] - 1) / 2, (shape[0] - 1) / 2), max(shape) / 2
+    source = None
+    while True:
+        side = math.sqrt(min(2 * reach, shape[0]) * min(2 * reach, shape[1]))
+        grid = Grid.around(shape, target, reach, math.ceil(side / _GRID_SIDE))
+        found = _segment_grid(image, grid, target)
+        source = found or source
+        if grid.step == 1 or (found and found.radius >= _MIN_RADIUS_IN_CELLS * grid.step):
+            return source
+        if found:
+            target = found.centre
+        reach = max(_GRID_SIDE / 2, min(reach / 2, 8 * found.radius) if found else reach / 3)
+
+
+def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> Source | None:
+    binned = grid.sample(image.finite_pixels).astype(np.float64)
+    smooth = cv2.GaussianBlur(to_grey(binned), (0, 0), 0.9)
+    if np.ptp(smooth) <= 1e-12 * np.abs(smooth).max():
+        return None
+    is_sky, noise = sky_and_noise(smooth)
+    sky = np.atleast_1d(binned[is_sky].mean(axis=0))
+    light = smooth - smooth[is_sky].mean()
+    basins = find_basins(light, noise)
+    if basins is None:
+        return None
+
+    owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
+    central = _central_object(basins, owners, light, grid.to_cells(np.array(target)))
+    own_light = light[owners[basins.labels] == central]
+    peak = float(own_light.max())
+    strength = stretch_strength(own_light / peak, noise / peak)
+    light, noise = stretch(light / peak, strength), float(stretch(np.array(noise / peak), strength))
+    if strength > 0:
+        owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
+    objects = owners[basins.labels]
+    visible = light > max(OUTLINE_SIGMAS * noise, _OUTLINE_LEVEL)
+    own = objects == owners[central]
+    opposite = _half_turn(light, basins.peaks[central])
+    cells = _claim(own, visible, light, opposite)
+    spots = _spots(cells, light, opposite)
+    others = _opened(visible & (objects > 0) & ~own & ~cells, cv2.MORPH_CROSS)
+    light = np.minimum(np.where(spots, np.maximum(opposite, _OUTLINE_LEVEL), light), 1)
+
+    peaks = np.full(len(sky), peak)
+    if image.is_fits and len(sky) == 3:
+        colour = binned[cells].mean(axis=0) - sky
+        peaks *= np.clip(colour / (colour @ LUMA), 1e-3, None) / TYPICAL_COLOUR
+    centre, radius, extent = _measure(cells, light)
+    x, y = grid.to_image(centre)
+    return Source(
+        centre=(float(x), float(y)),
+        radius=radius * grid.step,
+        half_size=_CROP_MARGIN * extent * grid.step,
+        tone=Tone(sky, peaks, strength),
+        flags=_flags(cells, light, radius * grid.step),
+        image_shape=image.pixels.shape[:2],
+        grid=grid,
+        cells=cells,
+        neighbour_cells=others | spots,
+    )
+
+
+def _central_object(basins: Basins, owners: Array, light: Array, target: Array) -> int:
+    """The object with the best mix of brightness and nearness to the target."""
+    flux = np.bincount(owners[basins.labels].ravel(), light.ravel(), len(owners))
+    to_peak = np.hypot(*(basins.peaks[:, ::-1] - target).T)
+    to_nearest_knot = to_peak.copy()
+    np.minimum.at(to_nearest_knot, owners, to_peak)
+    distance = (to_peak + to_nearest_knot) / 2 + 0.02 * max(light.shape)
+    score = flux * light[basins.peaks[:, 0], basins.peaks[:, 1]] / distance**2.5
+    return int(np.argmax(score[1:])) + 1
+
+
+def _half_turn(light: Array, nucleus: Array) -> Array:
+    """The light on the opposite side of the nucleus."""
+    turn = np.array([[-1.0, 0, 2 * nucleus[1]], [0, -1, 2 * nucleus[0]]])
+    return cv2.warpAffine(light, turn, light.shape[::-1], flags=cv2.INTER_NEAREST)
+
+
+def _claim(own: Array, visible: Array, light: Array, opposite: Array) -> Array:
+    """The galaxy's cells.
+
+    The watershed gives away arms, rings, and the disc behind a star. A galaxy is roughly
+    symmetric about its nucleus and its neighbours are not, so what is about as bright on the
+    opposite side is claimed back.
+    """
+    symmetric = (light < 2 * opposite) & (opposite < 2 * light)
+    # Opening cuts the thin bridges of noise that lead to neighbours.
+    body = _opened(visible & (own | symmetric), cv2.MORPH_RECT) | (own & (light > 0.25))
+    _, parts = cv2.connectedComponents(body.astype(np.uint8), connectivity=4)
+    cells: Array = parts == parts.flat[np.argmax(np.where(own, light, 0))]
+    return cells
+
+
+def _spots(cells: Array, light: Array, opposite: Array) -> Array:
+    """Stars on the disc: bright, compact, and with no counterpart opposite."""
+    width = 2 * max(2, round(0.15 * math.sqrt(cells.sum()))) + 1
+    relief = cv2.morphologyEx(light, cv2.MORPH_TOPHAT, np.ones((width, width)))
+    cores = cells & (relief > 0.3) & (light - opposite > 0.35)
+    grown = cv2.dilate(cores.astype(np.uint8), np.ones((3, 3))) > 0
+    spots: Array = grown & (light - opposite > 0.15)
+    return spots
+
+
+def _opened(cells: Array, shape: int) -> Array:
+    kernel = cv2.getStructuringElement(shape, (3, 3))
+    return cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_OPEN, kernel) > 0
+
+
+def _measure(cells: Array, light: Array) -> tuple[Array, float, float]:
+    """The centre of light, the radius that holds 90% of it, and the radius of the outline."""
+    points, weights = np.argwhere(cells)[:, ::-1], light[cells]
+    centre = weights @ points / weights.sum()
+    distances = np.hypot(*(points - centre).T)
+    outwards = np.argsort(distances)
+    enclosed = np.cumsum(weights[outwards]) / weights.sum()
+    radius, extent = np.interp([0.9, 0.998], enclosed, distances[outwards])
+    return centre, max(float(radius), 0.5), float(extent) + 1
+
+
+def _flags(cells: Array, light: Array, radius: float) -> tuple[str, ...]:
+    if radius < MIN_RADIUS:
+        return ("too-small",)
+    bright = cells & (light > 0.35)
+    return ("at-edge",) if bright[[0, -1]].any() or bright[:, [0, -1]].any() else ()

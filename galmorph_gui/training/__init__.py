@@ -1,0 +1,1 @@
+"""Data sets, estimators, networks, evaluation and reports."""

@@ -1,0 +1,1 @@
+"""Training of `galmorph`, the default model. Run it with `python -m`."""
