@@ -15,3 +15,11 @@ class ModelError(GalMorphError):
 
 class TableError(GalMorphError):
     """A table cannot be read or written."""
+
+
+class ProjectError(GalMorphError):
+    """A project or a journal cannot be opened or saved."""
+
+
+class TrainingError(GalMorphError):
+    """Training cannot start or go on."""

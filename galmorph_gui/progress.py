@@ -24,6 +24,7 @@ class Epoch:
 class Monitor:
     on_progress: Callable[[str, int, int], object] = lambda stage, done, total: None
     on_epoch: Callable[[Epoch], object] = lambda epoch: None
+    on_note: Callable[[str], object] = lambda note: None
     cancel: threading.Event = field(default_factory=threading.Event)
     pause: threading.Event = field(default_factory=threading.Event)
 

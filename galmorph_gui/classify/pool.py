@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from galmorph_gui.errors import GalMorphError, ImageError
-from galmorph_gui.progress import Monitor
+from galmorph_gui.progress import Cancelled, Monitor
 
 Result = TypeVar("Result")
 
@@ -31,14 +31,16 @@ def map_files(
     *,
     workers: int | None = None,
     monitor: Monitor | None = None,
+    known: Callable[[str], Result | None] | None = None,
 ) -> Generator[tuple[str, Result | ImageError], None, None]:
     """Each path, in order, with the task's result or the reason that there is none.
 
     The task must be picklable. A GalMorphError other than ImageError ends the whole run.
+    `known` may give a path's result without the task.
     """
     limit = workers or available_cores()
     jobs = enumerate(paths)
-    pool: list[_Worker] = []
+    pool: list[Worker] = []
     finished: dict[int, tuple[str, Any]] = {}
     next_to_give = 0
     try:
@@ -50,13 +52,16 @@ def map_files(
                 is_full = worker is not None and len(worker.queue) >= _QUEUED_PER_WORKER
                 if is_full or (job := next(jobs, None)) is None:
                     break
+                if known and (result := known(job[1])) is not None:
+                    finished[job[0]] = job[1], result
+                    continue
                 if worker is None or (worker.queue and len(pool) < limit):
-                    pool.append(worker := _Worker(task))
+                    pool.append(worker := Worker(task))
                 worker.give(job)
             busy = {worker.connection: worker for worker in pool if worker.queue}
-            if not busy:
+            if not busy and not finished:
                 return
-            for ready in wait(list(busy), timeout=0.1):
+            for ready in wait(list(busy), timeout=0 if next_to_give in finished else 0.1):
                 finished.update(busy[ready].take())  # type: ignore[index]
             while next_to_give in finished:
                 yield finished.pop(next_to_give)
@@ -66,19 +71,29 @@ def map_files(
             worker.stop()
 
 
-class _Worker:
-    def __init__(self, task: Callable[[str], Any]) -> None:
-        self.task = task
+class Worker:
+    """A process that runs one task, and is started again if a file crashes it."""
+
+    def __init__(self, task: Callable[[str], Any], *, niceness: int = 5) -> None:
+        self._settings = task, niceness
         self.queue: deque[tuple[int, str]] = deque()
+        self._is_dismissed = False
         self._start()
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")  # forking a threaded program can hang
         self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, self.task), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
         self.process.start()
         theirs.close()
         self.has_started = False
+
+    def call(self, path: str) -> Any:
+        """Wait for one file's result or ImageError."""
+        self.give((0, path))
+        while not (finished := self.take()):
+            pass
+        return finished[0][1]
 
     def give(self, job: tuple[int, str]) -> None:
         self.queue.append(job)
@@ -89,6 +104,8 @@ class _Worker:
         try:
             outcome = self.connection.recv()
         except (EOFError, OSError) as error:
+            if self._is_dismissed:
+                raise Cancelled from error
             if not self.has_started:
                 raise GalMorphError("A worker process could not start.") from error
             (index, path), *rest = self.queue
@@ -106,17 +123,25 @@ class _Worker:
         index, path = self.queue.popleft()
         return {index: (path, outcome)}
 
+    def interrupt(self) -> None:
+        """Make a `call` in another thread raise Cancelled."""
+        self._is_dismissed = True
+        self.process.kill()
+
     def stop(self) -> None:
         self.process.kill()
         self.process.join()
         self.connection.close()
 
 
-def _serve(connection: Connection, task: Callable[[str], Any]) -> None:
+def _serve(connection: Connection, task: Callable[[str], Any], niceness: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    if hasattr(os, "nice"):
+        os.nice(niceness)  # so that the window comes before a batch
     import cv2
     from threadpoolctl import threadpool_limits
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     cv2.setNumThreads(0)
     threadpool_limits(1)
     with suppress(EOFError, OSError):  # the parent has gone

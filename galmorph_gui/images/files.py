@@ -26,9 +26,10 @@ def find_images(paths: Iterable[str]) -> Iterator[str]:
     A folder that cannot be listed is given as it is, so that it gets a row with an error.
     """
     entered: set[str] = set()
-    for path in dict.fromkeys(paths):
+    named = dict.fromkeys(paths)
+    for path in named:
         if os.path.isdir(path):
-            yield from _walk(path, entered)
+            yield from (found for found in _walk(path, entered) if found not in named)
         else:
             yield path
 

@@ -99,4 +99,4 @@ def _read_hdu(hdu: Any, index: int, plane: int | None, stream: IO[bytes]) -> Sky
         order = planes_red_to_blue(header)
         flags = () if order else ("unknown-bands",)
         pixels = np.dstack([read_plane(number) for number in order or (2, 1, 0)])
-    return SkyImage(pixels, header, index, count, flags)
+    return SkyImage(pixels, header, index, count, plane or 0, flags)

@@ -4,7 +4,9 @@ import bz2
 import gzip
 import os
 import zlib
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import IO, Any
 
 from galmorph_gui.errors import ImageError
@@ -24,8 +26,15 @@ def read_image(path: str | os.PathLike[str], *, plane: int | None = None) -> Sky
     file, hdu = split_hdu(os.fspath(path))
     if os.path.exists(file) and not os.path.isfile(file):
         raise ImageError("This is a folder or a device, not an image file.")
+    return read_stream(partial(open, file, "rb"), hdu, plane)
+
+
+def read_stream(
+    opener: Callable[[], IO[bytes]], hdu: str | None = None, plane: int | None = None
+) -> SkyImage:
+    """As `read_image`, for a file that is not on disk by itself, such as one in a zip."""
     try:
-        with open(file, "rb") as stored, _unpacked(stored) as stream:
+        with opener() as stored, _unpacked(stored) as stream:
             start = stream.read(512)
             stream.seek(0)
             if start.startswith(b"SIMPLE"):

@@ -1,5 +1,6 @@
 """An image in memory, whatever file it came from."""
 
+import hashlib
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,15 +39,29 @@ class SkyImage:
     """Pixels in the file's own row order and units. Positions are zero-based (x, y)."""
 
     pixels: Array  # (H, W) grey or (H, W, 3) RGB; uint8 or floating point
-    header: "Header | None" = None  # FITS only, like the next two
+    header: "Header | None" = None  # FITS only, like the next three
     hdu: int | None = None
     planes: int = 1
+    plane: int = 0
     flags: tuple[str, ...] = ()
 
     @property
     def is_fits(self) -> bool:
         """FITS has row 0 at the bottom, and bands whose units need not balance."""
         return self.header is not None
+
+    @cached_property
+    def object_key(self) -> str:
+        """Names these pixels, whatever their file is called and whatever its header says.
+
+        Projects store this key, so the way it is computed must never change.
+        """
+        # A header can reorder a cube's bands, so their order must not count.
+        is_cube = self.is_fits and self.pixels.ndim == 3
+        parts = np.moveaxis(self.pixels, 2, 0) if is_cube else [self.pixels]
+        digests = sorted(hashlib.sha256(np.ascontiguousarray(part).data).digest() for part in parts)
+        place = f"{self.pixels.shape}/{self.hdu or 0}/{self.plane}"
+        return hashlib.sha256(b"".join(digests) + place.encode()).hexdigest()[:32]
 
     @cached_property
     def finite_pixels(self) -> Array:

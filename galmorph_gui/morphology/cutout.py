@@ -33,15 +33,23 @@ def crop_square(
 
 
 def whole_frame(image: SkyImage, *, size: int = CUTOUT_SIZE) -> Array:
-    """(size, size) grey in the file's own units. An oblong is padded with its median."""
+    """The upright image as a square, in the file's own units. An oblong is padded with sky."""
     pixels = image.finite_pixels
     height, width = pixels.shape[:2]
     scale = size / max(height, width)
     fitted = max(1, round(width * scale)), max(1, round(height * scale))
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    grey = cv2.resize(to_grey(pixels), fitted, interpolation=method)
-    padding = [((size - side) // 2, (size - side + 1) // 2) for side in grey.shape]
-    square = np.pad(grey, padding, constant_values=np.median(grey))
+    if scale < 0.5:  # OpenCV bins by a whole number several times faster than by a fraction
+        step = int(1 / scale)
+        pixels = Grid.around(pixels.shape, (0, 0), max(height, width), step).sample(pixels)
+        method = cv2.INTER_LINEAR
+    square = cv2.resize(pixels, fitted, interpolation=method)
+    if height != width:
+        padding = [((size - side) // 2, (size - side + 1) // 2) for side in square.shape[:2]]
+        sky = np.atleast_1d(np.median(square, axis=(0, 1))).tolist()
+        square = cv2.copyMakeBorder(
+            square, *padding[0], *padding[1], cv2.BORDER_CONSTANT, value=sky
+        )
     return square[::-1] if image.is_fits else square
 
 

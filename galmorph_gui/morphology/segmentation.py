@@ -47,6 +47,16 @@ def segment(image: SkyImage | Array) -> Source | None:
         reach = max(_GRID_SIDE / 2, min(reach / 2, 8 * found.radius) if found else reach / 3)
 
 
+def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
+    """What a reader should know about an image and its source, or why it has none."""
+    if source is not None:
+        return image.flags + source.flags
+    if (image.finite_pixels == image.finite_pixels[0, 0]).all():
+        return (*image.flags, "blank")
+    is_tiny = min(image.pixels.shape[:2]) < MIN_IMAGE_SIDE
+    return (*image.flags, "too-small" if is_tiny else "no-source")
+
+
 def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> Source | None:
     binned = grid.sample(image.finite_pixels).astype(np.float64)
     smooth = cv2.GaussianBlur(to_grey(binned), (0, 0), 0.9)
@@ -157,4 +167,8 @@ def _flags(cells: Array, light: Array, radius: float) -> tuple[str, ...]:
     if radius < MIN_RADIUS:
         return ("too-small",)
     bright = cells & (light > 0.35)
-    return ("at-edge",) if bright[[0, -1]].any() or bright[:, [0, -1]].any() else ()
+    raised = {
+        "low-resolution": radius < 2.5 * MIN_RADIUS,
+        "at-edge": bright[[0, -1]].any() or bright[:, [0, -1]].any(),
+    }
+    return tuple(flag for flag, is_raised in raised.items() if is_raised)

@@ -9,6 +9,7 @@ from galmorph_gui.arrays import Array
 
 # In a survey picture, half of a galaxy's light is brighter than about this share of its peak.
 _PICTURE_MIDTONE = 0.35
+SHOWN_RANGE = (-0.03, 1.15)  # the tone values that a screen shows as black and white
 # The colour of a typical Galaxy Zoo 2 galaxy, as red, green and blue over grey.
 TYPICAL_COLOUR = np.array([1.12, 0.98, 0.79])
 

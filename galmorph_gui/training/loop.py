@@ -1,6 +1,7 @@
 """The one training loop of every network: mixed precision, checkpoints, early stopping."""
 
 import copy
+import io
 import math
 import time
 from collections.abc import Callable
@@ -12,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from galmorph_gui.progress import Epoch, Monitor
-from galmorph_gui.safe_writing import replacing
+from galmorph_gui.safe_writing import write_file
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,9 @@ def fit(
             state["optimiser"] = optimiser.state_dict()
         # On a GPU an epoch can be quicker than saving it.
         if state["done"] or not decaying[0].is_cuda or time.monotonic() - saved_at > 30:
-            with replacing(checkpoint) as partial:
-                torch.save({**state, "network": network.state_dict()}, partial)
+            # Through memory, since torch reports a full disk as an obscure RuntimeError.
+            torch.save({**state, "network": network.state_dict()}, saved := io.BytesIO())
+            write_file(checkpoint, saved.getvalue())
             saved_at = time.monotonic()
         monitor.on_epoch(Epoch(state["epoch"], mean_loss, validation_loss, accuracy, rate))
     network.eval()

@@ -44,12 +44,20 @@ def random_frames(stamps: Tensor, fisheye: Fisheye, keep_whole: Tensor) -> Tenso
 
 def as_another_survey(stamps: Tensor) -> Tensor:
     """About two thirds of the stamps as another telescope and pipeline might have shown them."""
-    changed = _restretched(_recoloured(stamps))
+    count = max(1, round(0.65 * len(stamps)))  # batches are shuffled, so the first will do
+    changed = _restretched(_recoloured(_with_sharper_nuclei(stamps[:count])))
     changed = torch.cat([_resampled(group) for group in changed.chunk(_GROUPS)])
-    bands = torch.rand(len(stamps), 3, 1, 1, device=stamps.device) ** 2 + 0.01
+    bands = torch.rand(count, 3, 1, 1, device=stamps.device) ** 2 + 0.01
     grey = (changed * bands).sum(1, keepdim=True) / bands.sum(1, keepdim=True)
-    changed = torch.where(_chance(stamps, 0.3), grey, changed)
-    return torch.where(_chance(stamps, 0.65), changed, stamps)
+    return torch.cat([torch.where(_chance(changed, 0.3), grey, changed), stamps[count:]])
+
+
+def _with_sharper_nuclei(stamps: Tensor) -> Tensor:
+    """Better resolution, or a weaker stretch, lifts a nucleus further above its disc."""
+    across = torch.linspace(-1, 1, stamps.shape[-1], device=stamps.device)
+    profile = (-((across / _uniform(stamps, 0.015, 0.06)) ** 2)).exp()
+    rise = _uniform(stamps, 0, 0.8) * _chance(stamps, 0.35)
+    return stamps * ((1 + rise * profile * profile.transpose(2, 3)) / (1 + rise))
 
 
 def _recoloured(stamps: Tensor) -> Tensor:
@@ -74,8 +82,11 @@ def _resampled(stamps: Tensor) -> Tensor:
     side = stamps.shape[-1]
     coarse = 8 * round(side / 8 / 4 ** float(torch.rand(()) ** 1.5))
     small = F.interpolate(stamps, coarse, mode="bilinear", antialias=True)
-    blurred = F.avg_pool2d(F.avg_pool2d(small, 3, 1, 1), 3, 1, 1)
-    small = torch.lerp(small, blurred, _uniform(stamps, -1.5, 0.7))
+    blurred = F.interpolate(F.avg_pool2d(small, 4), coarse, mode="bilinear")
+    small = torch.lerp(small, blurred, _uniform(stamps, -1.2, 0.6))
+    # Deeper imaging has less noise where the light is faint.
+    faintness = (1 - blurred.mean(1, keepdim=True) / 0.25).clamp(0, 1)
+    small = torch.lerp(small, blurred, faintness * _chance(stamps, 0.3))
     small = small + torch.randn_like(small) * 0.08 * _uniform(stamps, 0, 1) ** 3
     return F.interpolate(small, side, mode="bilinear")
 

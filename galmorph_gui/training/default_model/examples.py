@@ -13,9 +13,11 @@ from galmorph_gui.images.reader import read_image
 from galmorph_gui.morphology.fisheye import Fisheye
 from galmorph_gui.morphology.segmentation import segment
 from galmorph_gui.progress import Monitor
+from galmorph_gui.training.default_model.simulated import SIMULATED_CLASSES, simulated_example
 
 CLASSES = ("spiral", "elliptical", "edge-on", "odd", "non-galaxy")
 SHAPES = ("round", "in-between", "cigar", "edge-on", "spiral")
+_SIMULATED, _SIMULATED_COUNT = "simulated:", 400
 _ANSWERS_PER_QUESTION = (3, 2, 2, 2, 4, 2, 3, 7, 3, 3, 6)
 VOTES = tuple(
     f"Class{question}.{answer + 1}"
@@ -40,11 +42,17 @@ class Examples:
 
 
 def load_examples(data: Path, fisheye: Fisheye, monitor: Monitor) -> Examples:
-    """The `train` and `val` splits of gz2/, decals/ and stars/."""
+    """The `train` and `val` splits of gz2/, decals/ and stars/, and some simulated images."""
     table = pd.concat([read_labels(data / name) for name in ("gz2", "decals", "stars")])
     table = table[table["split"] != "test"]
     votes = pd.read_csv(data / "gz2" / "votes.csv", dtype={"GalaxyID": str}, index_col="GalaxyID")
-    table = table.join(votes, on="stem")
+    numbers = range(_SIMULATED_COUNT)
+    simulated = {
+        "path": [f"{_SIMULATED}{number}" for number in numbers],
+        "label": np.resize(SIMULATED_CLASSES, len(numbers)),
+        "split": "train",
+    }
+    table = pd.concat([table.join(votes, on="stem"), pd.DataFrame(simulated)], ignore_index=True)
 
     stamps = np.zeros((len(table), fisheye.stamp_size, fisheye.stamp_size, 3), np.uint8)
     is_usable = np.zeros(len(table), bool)
@@ -69,7 +77,7 @@ def load_examples(data: Path, fisheye: Fisheye, monitor: Monitor) -> Examples:
         shape=_numbers(table["shape"], SHAPES),
         odd=_numbers(table["odd"], ("no", "yes")),
         votes=table[list(VOTES)].to_numpy(np.float32),
-        needs_surroundings=(table["label"] == "non-galaxy").to_numpy(),
+        needs_surroundings=((table["label"] == "non-galaxy") & table["file"].notna()).to_numpy(),
         is_training=(table["split"] == "train").to_numpy(),
     )
 
@@ -82,7 +90,8 @@ def read_labels(folder: Path) -> pd.DataFrame:
 
 
 def _stamp(fisheye: Fisheye, path: str) -> Array | None:
-    image = read_image(path)
+    number = path.removeprefix(_SIMULATED)
+    image = read_image(path) if number == path else simulated_example(int(number))[0]
     source = segment(image)
     return None if source is None else fisheye.stamp(image, source)
 

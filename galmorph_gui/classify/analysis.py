@@ -1,0 +1,50 @@
+"""The steps from an image to its cutout, moments and result."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.classify.model import Model
+from galmorph_gui.classify.result import Result
+from galmorph_gui.images.reader import read_image
+from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.morphology.cutout import Cutout, crop_square, whole_frame
+from galmorph_gui.morphology.segmentation import image_flags, segment
+from galmorph_gui.morphology.source import Source
+from galmorph_gui.morphology.zernike import DEFAULT_ORDER, zernike_moments
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    source: Source
+    cutout: Cutout
+    moments: Array
+
+
+def analyse(image: SkyImage, *, order: int = DEFAULT_ORDER) -> Analysis | None:
+    source = segment(image)
+    if source is None:
+        return None
+    cutout = crop_square(image, source)
+    return Analysis(source, cutout, zernike_moments(cutout.grey, order=order))
+
+
+def classify_source(model: Model, image: SkyImage, source: Source | None, state: str) -> Result:
+    height, width = image.pixels.shape[:2]
+    x, y = source.centre if source else ((width - 1) / 2, (height - 1) / 2)
+    ra, dec = image.sky_position(x, y) or (None, None)
+    return Result(model.predict(image, source), image.object_key, ra, dec, file_state=state)
+
+
+def magnitudes(
+    path: str, order: int, use_whole_frame: bool
+) -> tuple[Array | None, tuple[str, ...]]:
+    """A file's Zernike magnitudes, if it has any, and its flags."""
+    image = read_image(path)
+    if use_whole_frame:
+        return np.abs(zernike_moments(to_grey(whole_frame(image)), order)), image.flags
+    analysis = analyse(image, order=order)
+    if analysis is None:
+        return None, image_flags(image, None)
+    return np.abs(analysis.moments), image_flags(image, analysis.source)

@@ -1,0 +1,96 @@
+"""Results saved as they are made, in a project or in a file of their own."""
+
+import json
+import time
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from galmorph_gui.classify.database import Database, stored_path
+from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.prediction import Prediction
+from galmorph_gui.classify.result import Result, file_state
+
+# Raise this when a change to reading or segmentation changes results, so that they are redone.
+PIPELINE_VERSION = 1
+_SECONDS_BETWEEN_SAVES = 0.25
+
+SCHEMA = (
+    """CREATE TABLE IF NOT EXISTS files (
+        path BLOB PRIMARY KEY, state TEXT NOT NULL, object TEXT NOT NULL) WITHOUT ROWID""",
+    "CREATE INDEX IF NOT EXISTS files_by_object ON files (object)",
+    """CREATE TABLE IF NOT EXISTS results (
+        path BLOB, model TEXT, state TEXT NOT NULL, result TEXT NOT NULL,
+        PRIMARY KEY (model, path)) WITHOUT ROWID""",
+)
+
+
+class Journal:
+    """One model's results. Errors are not kept, so a file that failed is tried again."""
+
+    def __init__(self, path: Path, manifest: Manifest) -> None:
+        self._database = Database(path)
+        self._model = f"{manifest.fingerprint}/{PIPELINE_VERSION}"
+        self._classes, self._details = manifest.classes, manifest.details
+        self._unsaved: list[tuple[bytes, Result]] = []
+        self._saved_at = 0.0
+        with self._database.transaction():
+            for statement in SCHEMA:
+                self._database.query(statement)
+
+    def recall(self, path: str) -> Result | None:
+        """The saved result, unless the file has changed since."""
+        query = "SELECT state, result FROM results WHERE path = ? AND model = ?"
+        for state, saved in self._database.query(query, stored_path(path), self._model):
+            if state == file_state(path):
+                key, ra, dec, probabilities, flags, details = json.loads(saved)
+                prediction = Prediction(
+                    dict(zip(self._classes, probabilities, strict=False)),
+                    tuple(flags),
+                    dict(zip(self._details, details, strict=False)),
+                )
+                return Result(prediction, key, ra, dec)
+        return None
+
+    def has_results(self) -> bool:
+        return bool(
+            self._database.query("SELECT 1 FROM results WHERE model = ? LIMIT 1", self._model)
+        )
+
+    def add(self, path: str, result: Result) -> None:
+        if result.error is None:
+            self._unsaved.append((stored_path(path), result))
+        if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        unsaved, self._unsaved = self._unsaved, []
+        if not unsaved:
+            return
+        with self._database.transaction():
+            self._database.execute_many(
+                "REPLACE INTO results VALUES (?, ?, ?, ?)",
+                [(path, self._model, each.file_state, _encoded(each)) for path, each in unsaved],
+            )
+            self._database.execute_many(
+                "REPLACE INTO files VALUES (?, ?, ?)",
+                [(path, each.file_state, each.object_key) for path, each in unsaved],
+            )
+        self._saved_at = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        try:
+            self.save()
+        finally:
+            self._database.close()
+
+
+def _encoded(result: Result) -> str:
+    prediction = result.prediction
+    answers = [*prediction.probabilities.values()], prediction.flags, [*prediction.details.values()]
+    return json.dumps([result.object_key, result.ra, result.dec, *answers], separators=(",", ":"))

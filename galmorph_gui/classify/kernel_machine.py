@@ -1,0 +1,29 @@
+"""A fitted and calibrated RBF support vector machine, as two matrix products."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from galmorph_gui.arrays import Array
+
+LOG_OFFSET = 1e-3  # keeps the logarithm of a vanishing moment finite
+
+
+@dataclass(frozen=True, eq=False)
+class KernelMachine:
+    """softmax(exp(−|x − v|²) · weights + bias) over support vectors v, in scaled log moments."""
+
+    columns: Array  # the features that it uses
+    mean: Array
+    scale: Array  # includes the kernel's width
+    vectors: Array  # (features, support vectors)
+    squared_lengths: Array
+    weights: Array  # (support vectors, classes)
+    bias: Array
+
+    def predict_proba(self, magnitudes: Array) -> Array:
+        points = (np.log(magnitudes[:, self.columns] + LOG_OFFSET) - self.mean) * self.scale
+        own = (points**2).sum(axis=1, keepdims=True)
+        logits = np.exp(2 * (points @ self.vectors) - own - self.squared_lengths) @ self.weights
+        odds: Array = np.exp(logits + self.bias - (logits + self.bias).max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]

@@ -1,0 +1,106 @@
+"""`model.json`: everything that inference needs to know about a model."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from galmorph_gui.errors import ModelError
+
+FORMAT_VERSION = 1
+MANIFEST_FILE = "model.json"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One weights file, what it is shown, and what it answers."""
+
+    classes: list[str]
+    preprocessing: dict[str, Any]  # a `kind` from features.py, and its settings
+    weights: str
+    sha256: str
+    refines: str | None = None  # the class of an earlier stage that this one divides up
+    outputs: dict[str, list[str]] = field(default_factory=dict)  # further choices, such as shape
+    second_look_below: float = 0  # a less confident answer is averaged over turned views
+
+    @classmethod
+    def of(
+        cls, classes: list[str], preprocessing: dict[str, Any], weights: bytes, suffix: str
+    ) -> "Stage":
+        """The file is named by its hash, so new weights never overwrite those still in use."""
+        digest = sha256(weights)
+        return cls(classes, preprocessing, f"weights-{digest[:8]}{suffix}", digest)
+
+    def __post_init__(self) -> None:
+        for names in (self.classes, *self.outputs.values()):
+            if len(set(names)) != len(names) or not all(isinstance(name, str) for name in names):
+                raise ValueError("classes must be distinct names")
+        if Path(self.weights).name != self.weights or not isinstance(self.sha256, str):
+            raise ValueError("the weights must be a file in the model's folder, with its hash")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    folder: Path
+    name: str
+    stages: list[Stage]
+    description: str = ""
+    class_notes: dict[str, str] = field(default_factory=dict)
+    training_data: str = ""
+    metrics: dict[str, Any] = field(default_factory=dict)
+    credits: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        file = folder / MANIFEST_FILE
+        try:
+            fields = json.loads(file.read_bytes())
+            if fields.pop("format_version") > FORMAT_VERSION:
+                raise ModelError(f"{file} comes from a newer GalMorph: upgrade to use it.")
+            classes = fields.pop("classes")
+            stages = [Stage(**stage) for stage in fields.pop("stages")]
+            manifest = cls(folder.absolute(), stages=stages, **fields)
+            if manifest.classes != classes or len(set(classes)) < max(2, len(classes)):
+                raise ValueError("its classes are not those of its stages")
+        except OSError as error:
+            raise ModelError(f"{file} cannot be read: {error.strerror}.") from error
+        except (ValueError, KeyError, TypeError, AttributeError, IndexError) as error:
+            raise ModelError(f"{file} is not a valid model manifest: {error}.") from error
+        return manifest
+
+    def to_json(self) -> str:
+        head = {"format_version": FORMAT_VERSION, "name": self.name, "classes": self.classes}
+        fields = head | asdict(self)
+        del fields["folder"]
+        return json.dumps(fields, indent=2) + "\n"
+
+    @cached_property
+    def classes(self) -> list[str]:
+        classes = list(self.stages[0].classes)
+        for stage in self.stages[1:]:
+            position = classes.index(str(stage.refines))
+            classes[position : position + 1] = stage.classes
+        return classes
+
+    @cached_property
+    def details(self) -> list[str]:
+        """The names of what the model gives besides its label."""
+        return [name for stage in self.stages for name in stage.outputs]
+
+    @cached_property
+    def identity(self) -> str:
+        """The name and the weights' hash, as in the `model` column."""
+        hashes = [stage.sha256 for stage in self.stages]
+        combined = hashes[0] if len(hashes) == 1 else sha256("".join(hashes).encode())
+        return f"{self.name}@{combined[:12]}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the model's answers might."""
+        return sha256(repr(self.stages).encode())[:16]
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

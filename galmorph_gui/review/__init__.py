@@ -1,0 +1,1 @@
+"""The project store, people’s labels, review order and agreement."""

@@ -1,0 +1,63 @@
+"""What people have said about one object."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+UNSURE = "unsure"
+LABEL, NOTE, TAG = "label", "note", "tag:"  # a mark's field; a tag's name follows the colon
+
+
+class Mark(NamedTuple):
+    """One person's word on one field of an object. An empty value takes it back."""
+
+    object_key: str
+    labeller: str
+    field: str
+    value: str
+    time: str = ""  # UTC, ISO 8601; the project fills it in
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """An object's marks, as the person `me` sees them."""
+
+    label: str | None = None  # mine; or else the one that all the others gave
+    labeller: str | None = None
+    time: str | None = None
+    is_mine: bool = False
+    in_conflict: bool = False  # people differ, and I have not labelled it since
+    labels: dict[str, str] = field(default_factory=dict)  # by labeller
+    notes: dict[str, str] = field(default_factory=dict)
+    tags: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, marks: Iterable[Mark], me: str) -> "Annotation":
+        """`marks` come oldest first."""
+        standing = [mark for mark in marks if mark.value]
+        labels = [mark for mark in standing if mark.field == LABEL]
+        decided = [mark for mark in labels if mark.value != UNSURE]
+        differ = len({mark.value for mark in decided}) > 1
+        mine = [mark for mark in labels if mark.labeller == me]
+        leading = next(iter(mine or ([] if differ else decided[::-1] or labels[::-1])), None)
+        tags = {mark.field.removeprefix(TAG) for mark in standing if mark.field.startswith(TAG)}
+        return cls(
+            label=leading and leading.value,
+            labeller=leading and leading.labeller,
+            time=leading and leading.time,
+            is_mine=bool(mine),
+            in_conflict=differ and labels[-1].labeller != me,
+            labels={mark.labeller: mark.value for mark in labels},
+            notes={mark.labeller: mark.value for mark in standing if mark.field == NOTE},
+            tags=tuple(sorted(tags)),
+        )
+
+
+def class_key(name: str) -> str:
+    """The same for `Edge-on`, `edge on` and `EDGE_ON`, but not for `S0-` and `S0`."""
+    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", "-", name.strip()).casefold()
+
+
+def split_tags(text: str) -> list[str]:
+    return [tag.strip() for tag in re.split("[,;]", text) if tag.strip()]

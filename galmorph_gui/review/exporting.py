@@ -1,0 +1,80 @@
+"""Labels and catalogues as tables, and images sorted into class folders."""
+
+import filecmp
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+
+from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.result import Result, result_columns, result_row
+from galmorph_gui.errors import GalMorphError
+from galmorph_gui.images.files import split_hdu
+from galmorph_gui.progress import Monitor
+from galmorph_gui.review.annotation import LABEL, NOTE, Annotation
+from galmorph_gui.review.item import Item
+from galmorph_gui.review.project import Project
+from galmorph_gui.safe_writing import replacing
+from galmorph_gui.tables.columns import Columns, Row
+
+LABEL_COLUMNS: Columns = [
+    (name, str) for name in ("path", "label", "note", "labeller", "tags", "time")
+]
+_PERSON_COLUMNS = ("label", "person_label", "labeller", "labelled_at", "note", "tags")
+_BEFORE_LABEL = 3  # path, ra and dec
+
+
+def label_rows(project: Project) -> list[Row]:
+    """One row for each image and each person who said something about it."""
+    rows: list[Row] = []
+    for key, all_marks in project.marks():
+        paths = project.paths_of(key) or [""]
+        for labeller in dict.fromkeys(mark.labeller for mark in all_marks if mark.value):
+            marks = [mark for mark in all_marks if mark.labeller == labeller and mark.value]
+            values = {mark.field: mark.value for mark in marks}
+            own = Annotation.of(marks, labeller)
+            said = values.get(LABEL), values.get(NOTE), labeller, ";".join(own.tags)
+            rows += [(path, *said, own.time or marks[-1].time) for path in paths]
+    return sorted(rows, key=lambda row: str(row[0]))
+
+
+def catalogue_columns(manifest: Manifest) -> Columns:
+    """Those of `classify`, but `label` is the final one and the model's is `model_label`."""
+    columns = list(result_columns(manifest))
+    person = [(name, str) for name in _PERSON_COLUMNS]
+    return [*columns[:_BEFORE_LABEL], *person, ("model_label", str), *columns[_BEFORE_LABEL + 1 :]]
+
+
+def catalogue_rows(items: Sequence[Item], manifest: Manifest, monitor: Monitor) -> Iterator[Row]:
+    for done, item in enumerate(items, 1):
+        monitor.report("Exporting", done, len(items))
+        row = result_row(item.path, item.result or Result(error="Not classified yet."), manifest)
+        said = item.annotation
+        notes = [
+            f"{who}: {note}" if len(said.notes) > 1 else note for who, note in said.notes.items()
+        ]
+        person = said.label, said.labeller, said.time, " | ".join(notes), ";".join(said.tags)
+        yield [*row[:_BEFORE_LABEL], item.final_label, *person, *row[_BEFORE_LABEL:]]
+
+
+def copy_into_class_folders(items: Sequence[Item], folder: Path, monitor: Monitor) -> int:
+    """Copy each file that has a final label, overwriting nothing. Gives their number."""
+    labelled = [(item, item.final_label) for item in items if item.final_label]
+    for done, (item, label) in enumerate(labelled, 1):
+        monitor.report("Copying", done, len(labelled))
+        source = Path(split_hdu(item.path)[0])
+        class_folder = folder / (re.sub(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$', "_", label)[:100])
+        try:
+            class_folder.mkdir(parents=True, exist_ok=True)
+            for number in count(1):
+                target = class_folder / (source.name if number == 1 else f"{number}_{source.name}")
+                if not target.exists():
+                    with replacing(target) as partial:
+                        shutil.copyfile(source, partial)
+                    break
+                if filecmp.cmp(source, target, shallow=False):
+                    break
+        except OSError as error:
+            raise GalMorphError(f"{source} cannot be copied: {error.strerror}.") from error
+    return len(labelled)

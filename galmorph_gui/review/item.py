@@ -1,0 +1,49 @@
+"""One open file, with what the models and people say about it."""
+
+import os
+from dataclasses import dataclass
+
+from galmorph_gui.classify.result import Result
+from galmorph_gui.review.annotation import UNSURE, Annotation
+
+NO_ANNOTATION = Annotation()
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    path: str
+    object_key: str | None = None  # known once the file has been read
+    result: Result | None = None  # from the chosen model
+    annotation: Annotation = NO_ANNOTATION
+    models_disagree: bool = False
+    # Copied from the result, since filters and sorts read them for every item.
+    model_label: str | None = None
+    confidence: float | None = None
+
+    def set_result(self, result: Result | None) -> None:
+        self.result = result
+        self.model_label = result and result.prediction.label
+        self.confidence = result and result.prediction.confidence
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.path)
+
+    @property
+    def error(self) -> str | None:
+        return self.result and self.result.error
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return self.result.prediction.flags if self.result else ()
+
+    @property
+    def final_label(self) -> str | None:
+        """The person's label, or else the model's. A conflict between others is unsure."""
+        said = self.annotation
+        return said.label or (UNSURE if said.in_conflict else self.model_label)
+
+    @property
+    def is_corrected(self) -> bool:
+        label = self.annotation.label
+        return bool(label and self.model_label) and label not in (UNSURE, self.model_label)

@@ -1,0 +1,25 @@
+"""What tables are made of, and how their text stays text."""
+
+import os
+import re
+from collections.abc import Sequence
+
+Columns = Sequence[tuple[str, type[str] | type[float]]]
+Row = Sequence[str | float | None]
+
+_FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
+
+
+def guard_text(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    return "'" + text if _FORMULA_START.match(text) else text
+
+
+def unguard_text(text: str) -> str:
+    """Undo `guard_text`."""
+    return text[1:] if text.startswith("'") and _FORMULA_START.match(text) else text
+
+
+def valid_text(text: str) -> str:
+    """Spell the undecodable bytes of a file name as `\\xe9`."""
+    return text if text.isascii() else os.fsencode(text).decode(errors="backslashreplace")

@@ -1,0 +1,36 @@
+"""Rows parked in a temporary file, since some formats must know their sizes first."""
+
+import pickle
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO
+
+from galmorph_gui.tables.columns import Columns, Row, valid_text
+
+_CELLS_PER_CHUNK = 100_000
+
+
+class Spool:
+    def __init__(self, file: IO[bytes], columns: Columns, rows: Iterable[Row]) -> None:
+        self._file, self.columns = file, columns
+        self.row_count = self._chunk_count = 0
+        # The longest text in each text column, in UTF-8 bytes.
+        self.widths = {index: 1 for index, (_, kind) in enumerate(columns) if kind is str}
+        remaining = iter(rows)
+        while chunk := [list(row) for row in islice(remaining, _CELLS_PER_CHUNK // len(columns))]:
+            for index, width in self.widths.items():
+                for row in chunk:
+                    row[index] = text = valid_text(str(row[index] or ""))
+                    width = max(width, len(text.encode()))
+                self.widths[index] = width
+            pickle.dump(chunk, file)
+            self.row_count += len(chunk)
+            self._chunk_count += 1
+
+    def chunks(self) -> Iterator[list[Row]]:
+        """At least one list of rows, in which missing text is empty."""
+        self._file.seek(0)
+        if self._chunk_count == 0:
+            yield []
+        for _ in range(self._chunk_count):
+            yield pickle.load(self._file)

@@ -1,0 +1,159 @@
+"""Labelled images to train on: from class folders, a table, or a project."""
+
+import os
+import zipfile
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from galmorph_gui.classify.result import file_state
+from galmorph_gui.errors import ImageError, TrainingError
+from galmorph_gui.images.files import find_images
+from galmorph_gui.images.reader import read_image, read_stream
+from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.review.annotation import UNSURE, class_key
+from galmorph_gui.review.identification import identify
+from galmorph_gui.review.locating import PATH_COLUMN, Locator
+from galmorph_gui.review.project import Project
+from galmorph_gui.tables.reader import read_table
+
+MIN_PER_CLASS = 4
+MAX_CLASSES = 50
+IN_ZIP = "\0"  # parts a zip's path from a member's name in an image's address
+
+
+class Example(NamedTuple):
+    address: str
+    label: str
+    identifier: str = ""
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.address.rpartition(IN_ZIP)[2])
+
+
+@dataclass(frozen=True)
+class Dataset:
+    examples: list[Example]
+    description: str
+    task: str = "images"  # or Galaxy Zoo 2's `gate` or `type`
+    notes: list[str] = field(default_factory=list)  # what was left out, and why
+    credits: list[str] = field(default_factory=list)
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(example.label for example in self.examples)
+
+    @property
+    def classes(self) -> list[str]:
+        return sorted(self.counts)
+
+    def check(self) -> None:
+        counts, reasons = self.counts, "".join(f" {note}" for note in self.notes)
+        if len(counts) < 2:
+            found = (
+                f"only one class, “{self.classes[0]}”" if counts else "no usable labelled images"
+            )
+            raise TrainingError(f"There is {found}: training needs two classes or more.{reasons}")
+        if len(counts) > MAX_CLASSES:
+            raise TrainingError(
+                f"There are {len(counts):,} classes and the limit is {MAX_CLASSES}: check the labels."
+            )
+        if few := [f"“{name}” has {n}" for name, n in counts.items() if n < MIN_PER_CLASS]:
+            raise TrainingError(
+                f"Too few images: {', '.join(few)}, and each class needs at least {MIN_PER_CLASS}. "
+                f"Add images, loosen the cuts or leave the class out.{reasons}"
+            )
+
+
+def read_address(address: str) -> SkyImage:
+    archive, _, member = address.rpartition(IN_ZIP)
+    return read_stream(partial(_open_zip(archive).open, member)) if archive else read_image(address)
+
+
+def address_state(address: str) -> str:
+    return file_state(address.partition(IN_ZIP)[0])
+
+
+@lru_cache(maxsize=1)
+def _open_zip(path: str) -> zipfile.ZipFile:
+    return zipfile.ZipFile(path)
+
+
+def load_dataset(data: Path, label_column: str | None = None) -> Dataset:
+    """A folder of class folders, a project, or a table."""
+    if data.is_dir():
+        return from_class_folders(data)
+    if data.suffix == ".galmorph":
+        return from_project(data)
+    return from_table(data, label_column)
+
+
+def from_class_folders(folder: Path) -> Dataset:
+    classes = [each for each in sorted(folder.iterdir()) if each.is_dir() and each.name[0] != "."]
+    if not classes:
+        raise TrainingError(f"{folder} has no class folders: make one folder of images per class.")
+    examples = [
+        Example(path, each.name) for each in classes for path in find_images([str(each.absolute())])
+    ]
+    return _tidied(examples, f"the class folders in {folder.resolve().name}", {})
+
+
+def from_table(table: Path, label_column: str | None = None) -> Dataset:
+    """Rows without a label are left out, and so are those whose `split` is `test`."""
+    labels = (label_column,) if label_column else ("label", "class")
+    files = sorted(PATH_COLUMN, key=lambda name: name != "file")
+    rows = read_table(table, {"file": files, "label": labels}, {"split": ("split",)})
+    rows = rows[rows["label"].str.strip() != ""].reindex(
+        columns=["file", "label", "split"], fill_value=""
+    )
+    locator, examples = Locator(table.parent), []
+    left_out: Counter[str] = Counter()
+    for file, label, split in rows.itertuples(index=False):
+        try:
+            if split.strip().lower() == "test":
+                left_out["their split is “test”"] += 1
+            elif len(paths := locator.find(file)) > 1:
+                left_out["their name fits several files"] += 1
+            else:
+                examples.append(Example(paths[0], label))
+        except ImageError:
+            left_out["their file was not found"] += 1
+    return _tidied(examples, f"the table {table.name}", left_out)
+
+
+def from_project(path: Path, me: str | None = None) -> Dataset:
+    """People's labels only, and none on which they differ."""
+    project, examples = Project(path, me, create=False), []
+    left_out: Counter[str] = Counter()
+    try:
+        for key, said in project.annotations().items():
+            if said.label and not said.in_conflict:
+                # A file that now holds other pixels is no longer the one that was labelled.
+                found = identify(project, project.paths_of(key))
+                if file := next((each for each in found if found[each] == key), None):
+                    examples.append(Example(file, said.label))
+                else:
+                    left_out["their file has gone or changed"] += 1
+    finally:
+        project.close()
+    return _tidied(examples, f"the labels in {path.name}", left_out)
+
+
+def left_out_notes(left_out: dict[str, int]) -> list[str]:
+    return [f"Left out {count:,} because {reason}." for reason, count in left_out.items() if count]
+
+
+def _tidied(examples: Sequence[Example], description: str, left_out: dict[str, int]) -> Dataset:
+    """One spelling for each class, and nothing that is labelled unsure."""
+    spellings: dict[str, str] = {}
+    kept = [
+        each._replace(label=spellings.setdefault(class_key(each.label), each.label.strip()))
+        for each in examples
+        if class_key(each.label) != UNSURE
+    ]
+    unsure = {"they are labelled unsure": len(examples) - len(kept)}
+    return Dataset(kept, description, notes=left_out_notes({**left_out, **unsure}))

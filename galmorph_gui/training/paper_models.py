@@ -1,0 +1,74 @@
+"""Rebuild one of Ghaderi et al.'s models, gate and types, from the labelled Galaxy Zoo 2 images."""
+
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from galmorph_gui.classify.batch import classify_files
+from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.storage import save_model
+from galmorph_gui.progress import Monitor
+from galmorph_gui.training import credits
+from galmorph_gui.training.datasets import from_table
+from galmorph_gui.training.evaluation import score
+from galmorph_gui.training.pipeline import Run
+from galmorph_gui.training.settings import METHODS, Settings
+
+_COLUMNS = {"gate": "gate", "type": "paper_class"}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds gz2/")
+    parser.add_argument("--method", choices=METHODS, required=True)
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    parser.add_argument("--repeats", type=int)
+    parser.add_argument("--epochs", type=int, default=Settings.epochs)
+    parser.add_argument("--image-size", type=int, default=Settings.image_size)
+    options = parser.parse_args()
+
+    table = options.data / "gz2" / "labels.csv"
+    sources = {"description": "Galaxy Zoo 2", "credits": [credits.SDSS, credits.GALAXY_ZOO_2]}
+    datasets = [
+        replace(from_table(table, column), task=task, **sources)
+        for task, column in _COLUMNS.items()
+    ]  # type: ignore[arg-type]
+    settings = Settings(
+        options.method, options.repeats, epochs=options.epochs, image_size=options.image_size
+    )
+    manifest = Run(datasets, settings).train(
+        options.output, Monitor(on_epoch=print), pickles="instead"
+    )
+    (options.output / "report.html").unlink()  # its thumbnails are the data set's, not ours to ship
+    add_test_scores(manifest, table)
+
+
+def add_test_scores(manifest: Manifest, table: Path) -> None:
+    """Score each saved stage on the `test` split, from the files, as users run it."""
+    metrics = json.loads((manifest.folder / "metrics.json").read_bytes())
+    rows = pd.read_csv(table).query("split == 'test'")
+    metrics["test_split"] = {}
+    for (task, column), stage in zip(_COLUMNS.items(), manifest.stages, strict=True):
+        known = rows.dropna(subset=column)
+        alone = replace(manifest, stages=[replace(stage, refines=None)])
+        results = classify_files((str(table.parent / file) for file in known["file"]), alone)
+        shares = [
+            [each.prediction.probabilities.get(name, 0) for name in stage.classes]
+            for _, each in results
+        ]
+        overall = score(
+            pd.Index(stage.classes).get_indexer(known[column]), np.array(shares)
+        ).overall
+        metrics["test_split"][task] = {"images": len(known)} | {
+            k: round(v, 4) for k, v in overall.items()
+        }
+    save_model(manifest, {"metrics.json": (json.dumps(metrics, indent=1) + "\n").encode()})
+    print(manifest.metrics["summary"], metrics["test_split"])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""A whole training run, as the wizard and `galmorph train` both make it."""
+
+import errno
+import io
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import joblib
+
+from galmorph_gui.classify.features import preprocessing_of
+from galmorph_gui.classify.manifest import Manifest, Stage
+from galmorph_gui.classify.storage import save_model
+from galmorph_gui.errors import TrainingError
+from galmorph_gui.progress import Monitor
+from galmorph_gui.training import credits
+from galmorph_gui.training.datasets import Dataset
+from galmorph_gui.training.experiment import Experiment, Outcome
+from galmorph_gui.training.report import render_report
+from galmorph_gui.training.settings import METHODS, Settings
+from galmorph_gui.training.svm import FittedSvm
+
+_FREE_BYTES_NEEDED = 300 << 20
+
+
+class Run:
+    """One data set gives a model. Two, a gate's and then the types', give a chained model."""
+
+    def __init__(
+        self, datasets: Sequence[Dataset], settings: Settings, metadata: Path | None = None
+    ) -> None:
+        self.settings = settings
+        self._experiments = [Experiment(dataset, settings, metadata) for dataset in datasets]
+        self.device = self._experiments[0].learner.device
+
+    def seconds(self) -> float:
+        return sum(experiment.seconds() for experiment in self._experiments)
+
+    def train(
+        self,
+        folder: Path,
+        monitor: Monitor,
+        *,
+        pickles: Literal["none", "beside", "instead"] = "none",
+    ) -> Manifest:
+        """Save the model with its metrics and report. `pickles` is for an SVM's joblib files."""
+        with _plain_errors():
+            _check_room(folder)
+            outcomes = [experiment.run(monitor) for experiment in self._experiments]
+            monitor.report("Writing the model and its report", 0, 0)
+            manifest = self._save(folder, outcomes, pickles)
+        for experiment in self._experiments:
+            experiment.forget_checkpoints()
+        return manifest
+
+    def _save(self, folder: Path, outcomes: list[Outcome], pickles: str) -> Manifest:
+        stages: list[Stage] = []
+        files = {}
+        for outcome in outcomes:
+            weights, suffix = outcome.fitted.to_onnx(), ".onnx"
+            if isinstance(outcome.fitted, FittedSvm) and pickles != "none":
+                joblib.dump(outcome.fitted.machine, pickled := io.BytesIO())
+                if pickles == "instead":
+                    weights, suffix = pickled.getvalue(), ".joblib"
+                else:
+                    files[f"{outcome.dataset.task}.joblib"] = pickled.getvalue()
+            stage = Stage.of(
+                outcome.dataset.classes, preprocessing_of(outcome.features), weights, suffix
+            )
+            stages.append(replace(stage, refines="galaxy" if stages else None))
+            files[stage.weights] = weights
+
+        last, name = outcomes[-1], folder.resolve().name
+        metrics: dict[str, Any] = last.metrics | {
+            "task": last.dataset.task,
+            "settings": asdict(self.settings),
+        }
+        if len(outcomes) > 1:
+            metrics["gate"] = outcomes[0].metrics
+        files["metrics.json"] = (json.dumps(metrics, indent=1) + "\n").encode()
+        files["report.html"] = render_report(name, self.settings, outcomes).encode()
+        summary = "; ".join(
+            f"{each.metrics['accuracy']:.1%} on held-out images ({', '.join(each.dataset.classes)})"
+            for each in outcomes
+        )
+        manifest = Manifest(
+            folder.absolute(),
+            name,
+            stages,
+            description=f"Ghaderi et al.’s {METHODS[self.settings.method].title}.",
+            class_notes=credits.CLASS_NOTES if last.dataset.task != "images" else {},
+            training_data=" ".join(
+                f"{len(each.dataset.examples):,} images from {each.dataset.description}."
+                for each in outcomes
+            ),
+            metrics={"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]},
+            credits=[*last.dataset.credits, credits.PAPER],
+        )
+        return save_model(manifest, files)
+
+
+def _check_room(folder: Path) -> None:
+    existing = next(
+        each for each in (folder.absolute(), *folder.absolute().parents) if each.exists()
+    )
+    tempfile.TemporaryFile(dir=existing).close()
+    if shutil.disk_usage(existing).free < _FREE_BYTES_NEEDED:
+        raise OSError(errno.ENOSPC, "No space left", str(existing))
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        raise TrainingError("There is not enough memory: use fewer or smaller images.") from error
+    except OSError as error:
+        place = Path(error.filename).parent if error.filename else "A folder"
+        if error.errno == errno.ENOSPC:
+            raise TrainingError(
+                "There is no disk space left: free some and start again. The run will go on where it stopped."
+            ) from error
+        raise TrainingError(f"{place} cannot be written: {error.strerror}.") from error

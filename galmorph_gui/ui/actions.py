@@ -1,0 +1,129 @@
+"""Every command as data, from which the menus and the keys are built."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from galmorph_gui.ui.theme import icon
+
+
+class Command(NamedTuple):
+    name: str
+    title: str
+    keys: str = ""  # separated by spaces
+    icon: str = ""
+    checked: bool | None = None  # the first state of a switch
+
+
+MENUS: dict[str, list[Command | None]] = {
+    "&File": [
+        Command("open_files", "Open Images…", "Ctrl+O", "image"),
+        Command("open_folder", "Open Folder…", "Ctrl+Shift+O", "folder"),
+        Command("recent", "Open Recent"),
+        Command("samples", "Open the Samples", "Ctrl+Shift+S", "galaxy"),
+        None,
+        Command("new_project", "New Project…", "Ctrl+N"),
+        Command("open_project", "Open Project…", "Ctrl+P"),
+        None,
+        Command("import_labels", "Import Labels…", "Ctrl+I"),
+        Command("export", "Export What Is Shown…", "Ctrl+E", "export"),
+        Command("export_labels", "Export All Labels…", "Ctrl+Shift+E"),
+        Command("copy_images", "Copy Images into Class Folders…", "Ctrl+Shift+C"),
+        None,
+        Command("quit", "Quit", "Ctrl+Q"),
+    ],
+    "&Label": [
+        Command("accept", "Accept the Model’s Label", "A", "check"),
+        Command("unsure", "Unsure", "U"),
+        Command("clear_label", "Clear the Label", "Backspace Delete"),
+        Command("note", "Write a Note", "N"),
+        Command("tags", "Edit Tags", "T"),
+        None,
+        Command("undo", "Undo", "Ctrl+Z", "undo"),
+        Command("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", "redo"),
+        Command("select_all", "Select All Shown", "Ctrl+A"),
+        None,
+        Command("review_queue", "Review Queue", "Q", "queue"),
+        Command("blind", "Blind Mode", "B", "blind", False),
+        Command("classes", "Classes and Keys…", "Ctrl+K"),
+        Command("labeller", "Your Name…", "Ctrl+Shift+K"),
+    ],
+    "&Classify": [
+        Command("classify", "Classify the Rest", "Ctrl+R", "play"),
+        Command("ask_others", "Ask the Other Models", "Ctrl+Shift+R"),
+        Command("pause", "Pause or Resume", "Ctrl+Space", "pause"),
+        Command("cancel", "Cancel", "Ctrl+.", "close"),
+        None,
+        Command("next_model", "Next Model", "Ctrl+M"),
+    ],
+    "&View": [
+        Command("inspect", "Inspect", "Ctrl+1", "galaxy", True),
+        Command("gallery", "Gallery", "Ctrl+2", "grid", False),
+        None,
+        Command("next", "Next Image", "Right"),
+        Command("previous", "Previous Image", "Left"),
+        None,
+        Command("overlay", "Segmentation Overlay", "O", "outline", True),
+        Command("zoom_to_galaxy", "Zoom to the Galaxy", "Z", "target", True),
+        Command("zoom_in", "Zoom In", "+ ="),
+        Command("zoom_out", "Zoom Out", "-"),
+        Command("reset_zoom", "Reset the Zoom", "F"),
+        Command("stretch", "Next Stretch", "Ctrl+T"),
+        Command("limits", "Next Limits", "Ctrl+L"),
+        Command("colour_map", "Next Colour Map", "Ctrl+U"),
+        Command("lower_order", "Lower Order", "["),
+        Command("higher_order", "Higher Order", "]"),
+        Command("header", "FITS Header", "H", "header"),
+        None,
+        Command("table", "Gallery as a Table", "Ctrl+G", "table", False),
+        Command("search", "Search", "Ctrl+F", "search"),
+        Command("refresh", "Filter and Sort Again", "F5"),
+        Command("clear_filters", "Clear the Filters", "Ctrl+0"),
+        None,
+        Command("light", "Light Theme", "Ctrl+Shift+L", "", False),
+    ],
+    "&Help": [Command("about", "About GalMorph", "F1")],
+}
+
+RESERVED_KEYS = {
+    key: command.title
+    for commands in MENUS.values()
+    for command in filter(None, commands)
+    for key in command.keys.split()
+}
+
+
+class Actions(dict[str, QAction]):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__()
+        self.menus: dict[str, QMenu] = {}
+        for title, commands in MENUS.items():
+            menu = self.menus[title.replace("&", "")] = QMenu(title, window)
+            window.menuBar().addMenu(menu)
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                else:
+                    self[command.name] = _action(command, window)
+                    menu.addAction(self[command.name])
+
+    def on(self, name: str, handler: Callable[[], object]) -> None:
+        self[name].triggered.connect(lambda: handler())
+
+
+def _action(command: Command, window: QMainWindow) -> QAction:
+    action = QAction(command.title, window)
+    keys = [QKeySequence(key) for key in command.keys.split()]
+    action.setShortcuts(keys)
+    if keys:
+        key = keys[0].toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{command.title.rstrip('…')} ({key})")
+    if command.icon:
+        action.setIcon(icon(command.icon))
+    if command.checked is not None:
+        action.setCheckable(True)
+        action.setChecked(command.checked)
+        action.setIconVisibleInMenu(False)
+    return action

@@ -1,0 +1,51 @@
+"""Start Qt and show the window."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from galmorph_gui.ui.window import MainWindow
+
+
+def run_window(paths: list[str], project: Path | None) -> int:
+    application = QApplication(["galmorph"])
+    window = open_window(paths, project)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        traceback.print_exception(error)
+        window.banner.report(
+            f"Something went wrong ({kind.__name__}: {error}). Your labels are safe."
+        )
+
+    sys.excepthook = report
+    return application.exec()
+
+
+def open_window(paths: list[str], project: Path | None) -> MainWindow:
+    os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
+    sys.setswitchinterval(0.0005)  # how long a worker thread may keep the GUI thread waiting
+    window = MainWindow()
+    _collect_garbage_on_gui_thread(window)
+    window.show()
+    QApplication.processEvents()
+    QTimer.singleShot(0, window, lambda: window.start(paths, project))
+    return window
+
+
+def _collect_garbage_on_gui_thread(window: MainWindow) -> None:
+    """Qt objects must not be freed by a worker thread, and a full sweep of many items stalls."""
+    gc.disable()
+    timer = QTimer(window, interval=500)
+    timer.timeout.connect(lambda: gc.collect(0))
+    timer.start()
+    window.session.collection.opening.connect(lambda: gc.collect())

@@ -1,0 +1,52 @@
+"""The few questions and reports that need a window of their own."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QPlainTextEdit, QWidget
+
+from galmorph_gui.tables.columns import valid_text
+from galmorph_gui.ui import widgets
+
+
+def save_path(
+    parent: QWidget, title: str, name: str, kinds: str, *, confirm: bool = True
+) -> Path | None:
+    """A name typed without an extension gets that of the chosen kind."""
+    dialog = QFileDialog(parent, title, "", kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not confirm)
+    dialog.selectFile(name)
+
+    def follow(kind: str) -> None:
+        dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
+
+    follow(kinds.partition(";;")[0])
+    dialog.filterSelected.connect(follow)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+def ask_text(parent: QWidget, title: str, question: str, answer: str = "") -> str:
+    """Empty if the user declines."""
+    answer, is_given = QInputDialog.getText(parent, title, question, text=answer)
+    return answer.strip() if is_given else ""
+
+
+def show_text(parent: QWidget, title: str, content: str, *, fixed_width: bool = False) -> None:
+    """Plain text that can be copied, beside the main window."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    page = QPlainTextEdit(valid_text(content), readOnly=True)
+    if fixed_width:
+        page.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    close = widgets.button("Close", dialog.close)
+    dialog.setLayout(widgets.column(page, widgets.row(None, close), margin=12))
+    lines = min(30, content.count("\n") + 12)
+    dialog.resize(
+        page.fontMetrics().horizontalAdvance("x" * 90), lines * page.fontMetrics().height()
+    )
+    dialog.show()

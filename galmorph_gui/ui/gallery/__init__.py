@@ -1,0 +1,1 @@
+"""The Gallery view: many galaxies, to filter, review and label."""

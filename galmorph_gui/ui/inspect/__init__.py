@@ -1,0 +1,1 @@
+"""The Inspect view: one galaxy, outlined, decomposed and classified."""

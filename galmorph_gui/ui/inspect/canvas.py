@@ -1,0 +1,61 @@
+"""The image on screen, with its overlay, panning and zooming."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.ui.state.inspector import Inspection
+from galmorph_gui.ui.theme import SKY
+
+OVERLAY_COLOURS = {"galaxy": "#7fe3c3", "neighbours": "#f2a65a", "crop": "#aab3c5"}
+
+
+class Canvas(pg.GraphicsView):  # type: ignore[misc]
+    """Its coordinates are the image's: pixel centres lie at whole numbers."""
+
+    pointed = Signal(float, float)
+
+    def __init__(self) -> None:
+        super().__init__(background=SKY)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.box = pg.ViewBox(lockAspect=True, enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.setCentralItem(self.box)
+        self.overview, self.detail = (pg.ImageItem(axisOrder="row-major") for _ in range(2))
+        self.overlay = {
+            name: pg.PlotCurveItem(pen=pg.mkPen(colour), connect="finite", antialias=True)
+            for name, colour in OVERLAY_COLOURS.items()
+        }
+        self.overlay["crop"].setPen(pg.mkPen(OVERLAY_COLOURS["crop"], dash=[4, 5]))
+        for item in (self.overview, self.detail, *self.overlay.values()):
+            self.box.addItem(item)
+        self.scene().sigMouseMoved.connect(self._point)
+
+    def draw_overlay(self, inspection: Inspection) -> None:
+        square = []
+        if inspection.analysis:
+            source = inspection.analysis.source
+            corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+            square = [corners * source.half_size + source.centre]
+        paths = inspection.outlines, inspection.neighbour_outlines, square
+        for curve, group in zip(self.overlay.values(), paths, strict=True):
+            curve.setData(*_joined(group).T)
+
+    def show_overlay(self, is_shown: bool) -> None:
+        for curve in self.overlay.values():
+            curve.setVisible(is_shown)
+
+    def frame(self, centre: tuple[float, float], width: float, height: float) -> None:
+        self.box.setRange(QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height))
+
+    def _point(self, position: QPointF) -> None:
+        point = self.box.mapSceneToView(position)
+        self.pointed.emit(point.x(), point.y())
+
+
+def _joined(paths: list[Array]) -> Array:
+    gap = np.full((1, 2), np.nan)
+    return np.concatenate([np.empty((0, 2)), *(part for path in paths for part in (path, gap))])

@@ -1,0 +1,66 @@
+"""Turn an image into screen levels, under the user's stretch and limits."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.images.stretch import STRETCHES, find_limits, to_levels
+from galmorph_gui.morphology.source import Grid, Source
+from galmorph_gui.morphology.tone import SHOWN_RANGE, stretch
+
+_MAX_SIDE = 1600  # a larger part of an image is binned for the screen
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    levels: Array
+    grid: Grid
+
+
+class Renderer:
+    """A stretch or limits of None are chosen to suit the image and its source."""
+
+    def __init__(
+        self,
+        image: SkyImage,
+        source: Source | None,
+        curve: str | None,
+        limits: str | None,
+        *,
+        in_colour: bool,
+    ) -> None:
+        self._pixels, self._in_colour = image.pixels, in_colour
+        is_picture = image.pixels.dtype == np.uint8
+        # Bands are put on a common scale first, since their units need not balance.
+        self._tone = None if is_picture or source is None else replace(source.tone, strength=0)
+        strength = 0 if is_picture or source is None else source.tone.strength
+        self._curve = STRETCHES[curve or "Linear"]
+        height, width = image.pixels.shape[:2]
+        grid = self._grid((width / 2, height / 2), max(height, width) / 2)
+        values = self._values(grid)
+        if limits or not (is_picture or self._tone):
+            self._limits = find_limits(values, limits or "99.5%")
+        elif is_picture:
+            self._limits = 0, 255
+        else:
+            self._limits = SHOWN_RANGE[0] / (1 + strength / 3), SHOWN_RANGE[1] * 1.2
+            if curve is None:
+                self._curve = partial(stretch, strength=1.5 * strength)
+        self.overview = Tile(to_levels(values, self._limits, self._curve), grid)
+
+    def tile(self, centre: tuple[float, float], reach: float) -> Tile:
+        grid = self._grid(centre, reach)
+        return Tile(to_levels(self._values(grid), self._limits, self._curve), grid)
+
+    def _grid(self, centre: tuple[float, float], reach: float) -> Grid:
+        return Grid.around(self._pixels.shape, centre, reach, math.ceil(2 * reach / _MAX_SIDE))
+
+    def _values(self, grid: Grid) -> Array:
+        values = grid.sample(self._pixels)
+        if self._tone:
+            values = self._tone.apply(values)
+        return values if self._in_colour else to_grey(values)

@@ -1,0 +1,51 @@
+"""How the Inspect view's panes are laid out and joined."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from galmorph_gui.ui import widgets
+from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.gallery.grid import Grid
+from galmorph_gui.ui.inspect.classification_pane import ClassificationPane
+from galmorph_gui.ui.inspect.details_pane import DetailsPane
+from galmorph_gui.ui.inspect.reconstruction import Reconstruction
+from galmorph_gui.ui.inspect.spectrum import Spectrum
+from galmorph_gui.ui.inspect.viewer import Viewer
+from galmorph_gui.ui.label_pane import LabelPane
+from galmorph_gui.ui.state.session import Session
+
+
+class InspectView(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._inspector = session.inspector
+        self.filmstrip = Grid(session, side=104, columns=1)
+        self.viewer = Viewer(session, actions)
+        self.spectrum, self.reconstruction = Spectrum(), Reconstruction()
+        self.classification = ClassificationPane(session)
+        self.labels = LabelPane(session, actions)
+        self.details = DetailsPane(session, actions)
+
+        moments = QWidget()
+        moments.setLayout(below := widgets.row(self.spectrum, self.reconstruction))
+        below.setStretch(0, 1)
+        below.setStretch(1, 1)
+        middle = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
+        middle.addWidget(self.viewer)
+        middle.addWidget(moments)
+        middle.setSizes([690, 310])
+        side = widgets.sidebar(self.classification, self.labels, self.details)
+        self.setLayout(widgets.row(self.filmstrip, middle, side))
+        self.setFocusProxy(self.filmstrip)
+
+        slider = self.reconstruction.slider
+        slider.valueChanged.connect(self.spectrum.set_order)
+        actions.on("lower_order", lambda: slider.setValue(slider.value() - 1))
+        actions.on("higher_order", lambda: slider.setValue(slider.value() + 1))
+        session.inspector.inspected.connect(self._show_moments)
+
+    def _show_moments(self) -> None:
+        inspection = self._inspector.inspection
+        analysis = inspection and inspection.analysis
+        self.spectrum.set_moments(analysis and analysis.moments)
+        self.reconstruction.set_analysis(analysis)

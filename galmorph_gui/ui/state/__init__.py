@@ -1,0 +1,1 @@
+"""What the views observe, and the background work that keeps it current. No widgets."""

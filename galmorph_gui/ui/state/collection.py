@@ -1,0 +1,185 @@
+"""The open files: which are shown, which is current, and which are selected."""
+
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from galmorph_gui.classify.result import Result
+from galmorph_gui.images.files import find_images
+from galmorph_gui.progress import Monitor
+from galmorph_gui.review.annotation import Annotation
+from galmorph_gui.review.item import NO_ANNOTATION, Item
+from galmorph_gui.review.query import Query, Summary
+from galmorph_gui.ui.state.lane import Lane
+
+
+class Collection(QObject):
+    opening = Signal()
+    opened = Signal()
+    shown_changed = Signal()
+    current_changed = Signal()
+    selection_changed = Signal()
+    items_changed = Signal()  # their results or annotations
+    query_changed = Signal()
+    summary_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.items: list[Item] = []
+        self.shown: list[Item] = []
+        self.position = -1  # of the current item in `shown`
+        self.selected: set[int] = set()
+        self.query, self.summary = Query(), Summary()
+        self._annotations: dict[str, Annotation] = {}
+        self._by_object: dict[str, tuple[Item, ...]] = {}
+        self._is_undisturbed = True  # the user has not moved since `shown` was made
+        self._search = Monitor()
+        self.lane = Lane(self)
+        self._recount_soon = QTimer(self, singleShot=True)
+        self._recount_soon.timeout.connect(self._recount)
+
+    @property
+    def current(self) -> Item | None:
+        return self.shown[self.position] if self.position >= 0 else None
+
+    def selection(self) -> list[Item]:
+        return [self.shown[position] for position in sorted(self.selected)]
+
+    # Opening
+
+    def open(self, paths: Iterable[str]) -> None:
+        self._search.cancel.set()
+        self._search = search = Monitor()
+        self.items, self._by_object = [], {}
+        self.opening.emit()
+        self._show([])
+        self.set_query(**vars(Query(blind=self.query.blind)))
+        self.lane.drop("select")
+        work = partial(self._find, [os.path.abspath(path) for path in paths], search)
+        self.lane.submit(work, lambda _: self.opened.emit(), key="find")
+
+    def _find(self, paths: list[str], search: Monitor) -> None:
+        found: list[Item] = []
+        due = time.monotonic() + 0.1
+        for path in find_images(paths):
+            found.append(Item(path))
+            if time.monotonic() > due:
+                search.check()
+                self.lane.post(partial(self._extend, found, search))
+                found, due = [], time.monotonic() + 0.3
+        self.lane.post(partial(self._extend, found, search))
+
+    def _extend(self, found: list[Item], search: Monitor) -> None:
+        if search is self._search:
+            self.items = self.items + found
+            self._append(found)
+            self._note_change()
+
+    # Showing
+
+    def set_query(self, **changes: Any) -> None:
+        self.query = replace(self.query, **changes)
+        self.query_changed.emit()
+        self.refresh(to_start="order" in changes)
+
+    def refresh(self, *, to_start: bool = False) -> None:
+        """Filter and sort again. Nothing else takes items away from under the user's hands."""
+        query, items = self.query, self.items
+        self.lane.submit(
+            lambda: query.select(items), partial(self._show, to_start=to_start), key="select"
+        )
+        self._recount()
+
+    def settle(self) -> None:
+        """After a batch: sort by its results, unless the user has started work."""
+        if self.query.order and self._is_undisturbed:
+            self.refresh(to_start=True)
+
+    def _show(self, shown: list[Item], *, to_start: bool = False) -> None:
+        before, self.shown = self.current, shown
+        is_kept = not to_start and before in shown
+        self.position = shown.index(before) if before and is_kept else min(0, len(shown) - 1)
+        self.selected = {self.position} - {-1}
+        self._is_undisturbed = True
+        self.shown_changed.emit()
+        self.selection_changed.emit()
+        self.current_changed.emit()
+
+    def _append(self, items: list[Item]) -> None:
+        if not self.shown:
+            self._show(items)
+        elif items:
+            self.shown = self.shown + items
+            self.shown_changed.emit()
+
+    def _note_change(self) -> None:
+        self.items_changed.emit()
+        if not self._recount_soon.isActive():
+            self._recount_soon.start(100 + len(self.items) // 50)
+
+    def _recount(self) -> None:
+        query, items, shown = self.query, self.items, self.shown
+
+        def count() -> tuple[Summary, list[Item]]:
+            hidden = set(items).difference(shown) if len(shown) < len(items) else ()
+            return query.summarise(items), query.select([each for each in items if each in hidden])
+
+        def publish(outcome: tuple[Summary, list[Item]]) -> None:
+            self.summary, now_matching = outcome
+            self.summary_changed.emit()
+            if now_matching and shown is self.shown and query is self.query:
+                self._append(now_matching)
+
+        self.lane.submit(count, publish, key="count")
+
+    # Moving
+
+    def go_to(self, position: int, selected: set[int] | None = None) -> None:
+        if not self.shown:
+            return
+        before, self.position = self.position, max(0, min(position, len(self.shown) - 1))
+        self.selected = {self.position} if selected is None else selected
+        self._is_undisturbed = False
+        self.selection_changed.emit()
+        if self.position != before:
+            self.current_changed.emit()
+
+    def go_to_object(self, key: str) -> None:
+        holders = self._by_object.get(key, ())
+        if self.current not in holders:
+            shown = next((item for item in holders if item in self.shown), None)
+            if shown:
+                self.go_to(self.shown.index(shown))
+
+    # What models and people say
+
+    def set_results(self, results: Iterable[tuple[Item, Result | None]]) -> None:
+        for item, result in results:
+            item.set_result(result)
+            if result and result.object_key:
+                self.identify(item, result.object_key)
+        self._note_change()
+
+    def identify(self, item: Item, key: str) -> None:
+        if item.object_key != key:
+            item.object_key, item.annotation = key, self._annotations.get(key, NO_ANNOTATION)
+            self._by_object[key] = (*self._by_object.get(key, ()), item)
+
+    def set_annotations(self, annotations: dict[str, Annotation], *, only: bool = False) -> None:
+        """With `only`, these replace all the others."""
+        changed = dict.fromkeys(self._annotations if only else (), NO_ANNOTATION) | annotations
+        self._annotations.update(changed)
+        for key, annotation in changed.items():
+            for item in self._by_object.get(key, ()):
+                if item.object_key == key:
+                    item.annotation = annotation
+        self._note_change()
+
+    def close(self) -> None:
+        self._search.cancel.set()
+        self.lane.close()

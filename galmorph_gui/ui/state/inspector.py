@@ -1,0 +1,147 @@
+"""Read, analyse and classify the current file, and the next one ahead of time."""
+
+from collections import OrderedDict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.pool import Worker, attempt
+from galmorph_gui.classify.prediction import Prediction
+from galmorph_gui.classify.result import Result, file_state
+from galmorph_gui.errors import GalMorphError, ImageError, ModelError
+from galmorph_gui.review.item import Item
+from galmorph_gui.ui.state import isolated
+from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.lane import Lane
+
+if TYPE_CHECKING:  # the window opens before these are imported
+    from galmorph_gui.classify.analysis import Analysis
+    from galmorph_gui.classify.model import Model
+    from galmorph_gui.images.sky_image import SkyImage
+
+_REMEMBERED = 4
+_SMALL_BYTES = 32 << 20  # only images this small are kept or read ahead
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    item: Item
+    result: Result
+    image: "SkyImage | None" = None
+    analysis: "Analysis | None" = None
+    outlines: list[Array] = field(default_factory=list)
+    neighbour_outlines: list[Array] = field(default_factory=list)
+
+
+class Inspector(QObject):
+    inspected = Signal()
+    opinions_changed = Signal()
+
+    def __init__(self, collection: Collection, parent: QObject) -> None:
+        super().__init__(parent)
+        self.inspection: Inspection | None = None
+        self.opinions: dict[str, Prediction] = {}  # of the other models, by name
+        self.lane, self.opinion_lane = Lane(self), Lane(self)
+        self._collection = collection
+        self._chosen: Manifest | None = None
+        self._others: list[Manifest] = []
+        self._reader: Worker | None = None
+        self._models: dict[tuple[str, str], Model] = {}
+        self._recent: OrderedDict[object, Inspection] = OrderedDict()
+        collection.current_changed.connect(self._inspect)
+
+    def use(self, chosen: Manifest, others: list[Manifest]) -> None:
+        self._chosen, self._others = chosen, others
+        self._reader = self._reader or Worker(isolated.read, niceness=0)
+        self.lane.submit(partial(self._model, chosen), key="model")
+        self._inspect()
+
+    def close(self) -> None:
+        if self._reader:
+            self._reader.interrupt()
+        self.lane.close()
+        self.opinion_lane.close()
+        if self._reader:
+            self._reader.stop()
+
+    def _inspect(self) -> None:
+        item = self._collection.current
+        self.lane.drop("next")
+        self.opinion_lane.drop("opinions")
+        if item is None or self._chosen is None:
+            self.lane.drop("current")
+            self._publish(None)
+        else:
+            self.lane.submit(partial(self._load, item, self._chosen), self._publish, key="current")
+
+    def _publish(self, inspection: Inspection | None) -> None:
+        self.inspection, self.opinions = inspection, {}
+        collection = self._collection
+        if inspection:
+            collection.set_results([(inspection.item, inspection.result)])
+        self.inspected.emit()
+        self.opinions_changed.emit()
+        if inspection and inspection.image and self._chosen:
+            if inspection.result.prediction.label:
+                ask = partial(self._ask_others, inspection, self._others)
+                self.opinion_lane.submit(ask, self._publish_opinions, key="opinions")
+            following = collection.shown[collection.position + 1 : collection.position + 2]
+            if following and inspection.image.pixels.nbytes < _SMALL_BYTES:
+                self.lane.submit(partial(self._load, following[0], self._chosen), key="next")
+
+    def _publish_opinions(self, opinions: dict[str, Prediction]) -> None:
+        self.opinions = opinions
+        self.opinions_changed.emit()
+
+    # The rest runs on the lanes.
+
+    def _model(self, manifest: Manifest) -> "Model":
+        from galmorph_gui.classify.model import Model
+
+        key = manifest.name, manifest.fingerprint
+        if key not in self._models:
+            self._models[key] = Model(manifest)
+        return self._models[key]
+
+    def _load(self, item: Item, manifest: Manifest) -> Inspection:
+        state = file_state(item.path)
+        key = item, state, manifest.fingerprint
+        inspection = self._recent.pop(key, None)
+        outcome = inspection or attempt(lambda _: self._analyse(item, state, manifest), item.path)
+        if isinstance(outcome, GalMorphError):
+            return Inspection(item, Result(error=str(outcome)))
+        if outcome.image and outcome.image.pixels.nbytes < _SMALL_BYTES:
+            self._recent[key] = outcome
+            if len(self._recent) > _REMEMBERED:
+                self._recent.popitem(last=False)
+        return outcome
+
+    def _analyse(self, item: Item, state: str, manifest: Manifest) -> Inspection:
+        from galmorph_gui.classify.analysis import analyse, classify_source
+
+        assert self._reader is not None
+        image = self._reader.call(item.path)
+        if isinstance(image, ImageError):
+            raise image
+        analysis = analyse(image)
+        source = analysis and analysis.source
+        result = classify_source(self._model(manifest), image, source, state)
+        if source is None:
+            return Inspection(item, result, image)
+        outlines = source.outlines(), source.outlines(neighbours=True)
+        return Inspection(item, result, image, analysis, *outlines)
+
+    def _ask_others(self, inspection: Inspection, others: list[Manifest]) -> dict[str, Prediction]:
+        opinions = {}
+        for manifest in others:
+            if inspection is self.inspection and inspection.image and inspection.analysis:
+                with suppress(ModelError):  # it is reported if the user chooses that model
+                    model = self._model(manifest)
+                    opinion = model.predict(inspection.image, inspection.analysis.source)
+                    opinions[manifest.name] = opinion
+        return opinions

@@ -1,0 +1,129 @@
+"""Labels, notes, tags, undo and redo, taken strictly in the order of the keys pressed."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from galmorph_gui.review.annotation import LABEL, NOTE, TAG, Mark
+from galmorph_gui.review.identification import identify
+from galmorph_gui.review.item import Item
+from galmorph_gui.review.project import Project, Step
+from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.store import Store
+
+Fields = dict[str, str]
+
+
+class Labelling(QObject):
+    """The window moves on only once a label is on disk, so keys pressed meanwhile wait here."""
+
+    said = Signal(str)
+
+    def __init__(self, collection: Collection, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self._collection, self._store = collection, store
+        self._waiting: deque[Callable[[], object]] = deque()
+        self.is_saving = False
+
+    def step(self, by: int) -> None:
+        self._in_turn(lambda: self._collection.go_to(self._collection.position + by))
+
+    def label(self, name: str) -> None:
+        """Label the selection and move on. An empty name clears the label, and stays."""
+        title = f"Labelled {name}" if name else "Cleared the label"
+        self._in_turn(lambda: self._label(title, lambda item: name, move_on=bool(name)))
+
+    def accept(self) -> None:
+        title = "Accepted the model’s label"
+        self._in_turn(lambda: self._label(title, lambda item: item.model_label, move_on=True))
+
+    def note(self, items: list[Item], text: str) -> None:
+        self._save("Saved the note", {item: {NOTE: text} for item in items})
+
+    def tag(self, items: list[Item], add: set[str], remove: set[str]) -> None:
+        fields = {TAG + name: "1" if name in add else "" for name in add | remove}
+        self._save("Saved the tags", dict.fromkeys(items, fields))
+
+    def undo(self) -> None:
+        self._in_turn(lambda: self._run(Project.undo, partial(self._retraced, "undo", "Undone")))
+
+    def redo(self) -> None:
+        self._in_turn(lambda: self._run(Project.redo, partial(self._retraced, "redo", "Redone")))
+
+    def _label(self, title: str, label_of: Callable[[Item], str | None], *, move_on: bool) -> None:
+        collection = self._collection
+        labels = {item: label_of(item) for item in collection.selection()}
+        fields = {item: {LABEL: label} for item, label in labels.items() if label is not None}
+        selected = collection.selected
+
+        def advance() -> None:
+            if move_on and collection.selected is selected:  # and not if the user clicked away
+                collection.go_to(max(selected) + 1)
+
+        if fields:
+            self._run(partial(_write, title, fields), partial(self._saved, advance))
+        elif labels:
+            self.said.emit("The model has no answer to accept.")
+
+    def _save(self, title: str, fields: dict[Item, Fields]) -> None:
+        self._store.run(partial(_write, title, fields), partial(self._saved, lambda: None))
+
+    def _saved(self, then: Callable[[], None], outcome: tuple[str, dict[Item, str]]) -> None:
+        message, keys = outcome
+        for item, key in keys.items():
+            self._collection.identify(item, key)
+        self._collection.set_results([])
+        self.said.emit(message)
+        then()
+
+    def _retraced(self, verb: str, participle: str, step: Step | None) -> None:
+        self.said.emit(f"{participle}: {step.title}" if step else f"Nothing to {verb}")
+        if step:
+            self._collection.go_to_object(step.object_keys[0])
+
+    def _in_turn(self, command: Callable[[], object]) -> None:
+        self._waiting.append(command)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        while self._waiting and not self.is_saving:
+            self._waiting.popleft()()
+
+    def _run(self, work: Callable[[Project], object], done: Callable[..., object]) -> None:
+        self.is_saving, was_saved = True, False
+
+        def succeed(outcome: object) -> None:
+            nonlocal was_saved
+            was_saved = True
+            done(outcome)
+
+        def finish() -> None:
+            self.is_saving = False
+            if not was_saved:  # the waiting keys were meant for the images after this one
+                self._waiting.clear()
+            self._go_on()
+
+        self._store.run(work, succeed, finish)
+
+
+def _write(title: str, fields: dict[Item, Fields], project: Project) -> tuple[str, dict[Item, str]]:
+    found = identify(project, (item.path for item in fields if not item.error))
+    # What the person saw counts, even if the file has since changed or gone.
+    candidates = {item: item.object_key or found.get(item.path) for item in fields}
+    keys = {item: key for item, key in candidates.items() if isinstance(key, str)}
+    if len(keys) > 1:
+        title += f" ({len(keys):,} images)"
+    project.apply(
+        title,
+        (
+            Mark(key, project.me, *pair)
+            for item, key in keys.items()
+            for pair in fields[item].items()
+        ),
+    )
+    if unreadable := len(fields) - len(keys):
+        skipped = f"Passed over {unreadable:,} that cannot be read"
+        return f"{title}. {skipped}" if keys else skipped, keys
+    return title, keys

@@ -1,0 +1,176 @@
+"""Everything that one window has open, and how its parts set each other going."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from galmorph_gui.classify.library import DEFAULT_MODEL, list_models
+from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.result import file_state
+from galmorph_gui.locations import user_folder
+from galmorph_gui.review.project import login_name
+from galmorph_gui.review.query import Query
+from galmorph_gui.ui.state.activity import Activity
+from galmorph_gui.ui.state.batch import Batch
+from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.inspector import Inspector
+from galmorph_gui.ui.state.labelling import Labelling
+from galmorph_gui.ui.state.lane import Lane
+from galmorph_gui.ui.state.store import Store
+from galmorph_gui.ui.state.thumbnails import Thumbnails
+
+_RECENT_KEPT = 10
+
+
+class Session(QObject):
+    models_changed = Signal()
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        ini = str(user_folder() / "settings.ini")
+        self.settings = QSettings(ini, QSettings.Format.IniFormat, self)
+        self.models: list[Manifest] = []
+        self.manifest: Manifest | None = None
+        self.collection = Collection(self)
+        self.store = Store(self.collection, self)
+        self.labelling = Labelling(self.collection, self.store, self)
+        self.inspector = Inspector(self.collection, self)
+        self.thumbnails = Thumbnails(self)
+        self.batch = Batch(self.collection, self)
+        self.errand = Activity(self)  # an import or an export
+        self.lane = Lane(self)  # short jobs, such as drawing
+        self._opened_paths: list[str] = []
+        self._is_searching = self._is_started = False
+        for lane in self.findChildren(Lane):
+            lane.failed.connect(self.failed)
+        self.labelling.said.connect(self.said)
+        self.collection.opened.connect(self._files_found)
+        self.store.opened.connect(self._project_opened)
+
+    def start(self, paths: list[str], project: Path | None) -> None:
+        """Load everything, once the window is on screen."""
+
+        def begin() -> None:
+            self._is_started = True
+            self.classify()
+
+        if paths:
+            self.open(paths)
+        self.reload_models()
+        last = str(self.settings.value("project", ""))
+        me = str(self.settings.value("labeller", login_name()))
+        if project is None and last and not os.path.exists(last):
+            self.failed.emit(f"{last} is not there any more, so the default project is open.")
+            last = ""
+        self.store.open(project or (Path(last) if last else None), me, finally_=begin)
+
+    @property
+    def is_idle(self) -> bool:
+        return all(lane.is_idle for lane in self.findChildren(Lane))
+
+    # Files
+
+    @property
+    def recent(self) -> list[str]:
+        return list(self.settings.value("recent", [], list))  # type: ignore[call-overload]
+
+    def open(self, paths: list[str]) -> None:
+        self._opened_paths = [os.path.abspath(path) for path in paths]
+        self._is_searching = True
+        self.batch.cancel()
+        self.thumbnails.forget()
+        self.collection.open(paths)
+        recent = dict.fromkeys(self._opened_paths[:3] + self.recent)
+        self.settings.setValue("recent", list(recent)[:_RECENT_KEPT])
+        if self.store.path:
+            self._remember_paths()
+
+    def add(self, paths: list[str]) -> None:
+        """Open these too, unless they are open already."""
+        already = {item.path for item in self.collection.items}
+        if new := [path for path in dict.fromkeys(paths) if path not in already]:
+            self.open(self._opened_paths + new)
+
+    def _remember_paths(self) -> None:
+        paths = self._opened_paths
+        self.store.run(lambda project: project.set_setting("opened", paths))
+
+    def _files_found(self) -> None:
+        self._is_searching = False
+        if self._opened_paths and not self.collection.items:
+            self.failed.emit(
+                f"There are no FITS, JPEG, PNG or TIFF files in {self._opened_paths[0]}."
+            )
+        self.classify()
+
+    # Projects
+
+    def open_project(self, path: Path, *, create: bool) -> None:
+        self.store.open(path, self.store.me, create=create)
+
+    def rename_labeller(self, name: str) -> None:
+        self.settings.setValue("labeller", name)
+        self.store.open(self.store.path, name)
+
+    def _project_opened(self, last_opened: list[str]) -> None:
+        self.settings.setValue("project", str(self.store.path))
+        self.settings.sync()
+        was_asked_for = self._opened_paths and not self._is_started
+        if (
+            last_opened != self._opened_paths
+            and not was_asked_for
+            and any(map(file_state, last_opened))
+        ):
+            self.open(last_opened)
+        elif self._opened_paths:
+            self._remember_paths()
+            self.classify()
+
+    # Models
+
+    def reload_models(self, choose: str | None = None) -> None:
+        def use(models: list[Manifest]) -> None:
+            self.models = models
+            self.choose_model(choose or str(self.settings.value("model", DEFAULT_MODEL)))
+
+        self.lane.submit(list_models, use, key="models")
+
+    def choose_model(self, name: str) -> None:
+        if not self.models:
+            self.failed.emit("The bundled models are missing: install GalMorph again.")
+            return
+        before = self.manifest
+        self.manifest = next((each for each in self.models if each.name == name), self.models[0])
+        self.settings.setValue("model", self.manifest.name)
+        if before is None or before.fingerprint != self.manifest.fingerprint:
+            self.batch.cancel()
+            for item in self.collection.items:
+                item.models_disagree = False
+            self.collection.set_results((item, None) for item in self.collection.items)
+            self.classify()
+        self.inspector.use(self.manifest, self.other_models())
+        self.thumbnails.start()
+        self.models_changed.emit()
+
+    def classify(self, *, ask_others: bool = False) -> None:
+        """Classify whatever the journal does not hold yet."""
+        if self.manifest and self._is_started and not self._is_searching:
+            others = self.other_models()
+            self.batch.classify(self.store.path, self.manifest, others, ask_others=ask_others)
+
+    def set_blind(self, is_blind: bool) -> None:
+        """Filters and orders by the model's answer would give it away, so they go too."""
+        self.collection.set_query(**vars(Query(self.collection.query.text, blind=is_blind)))
+
+    def other_models(self) -> list[Manifest]:
+        return [each for each in self.models if each is not self.manifest]
+
+    def close(self) -> None:
+        for part in (self.batch, self.errand, self.store, self.collection, self.inspector):
+            part.close()
+        self.thumbnails.close()
+        self.lane.close()
+        self.settings.sync()

@@ -1,0 +1,175 @@
+"""Small building blocks of the views."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QWidget,
+)
+
+from galmorph_gui.tables.columns import valid_text
+from galmorph_gui.ui.theme import theme
+
+TOP = Qt.AlignmentFlag.AlignTop
+Part = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
+
+
+def text(content: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """A label that never reads its text as HTML. `role` picks a style from theme.qss."""
+    label = QLabel(content)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(wrap)
+    label.setProperty("role", role)
+    return label
+
+
+def tooltip(content: str) -> str:
+    return f"<p style='white-space:pre-wrap'>{html.escape(valid_text(content))}</p>"
+
+
+def caption(content: str) -> str:
+    """For a menu or a button, where & would mark a shortcut."""
+    return valid_text(content).replace("&", "&&")
+
+
+def button(title: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(caption(title))
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def tool(action: QAction, *, with_text: bool = False) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setIconSize(QSize(17, 17))
+    if with_text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def choice(names: Iterable[str], purpose: str) -> QComboBox:
+    box = QComboBox()
+    box.addItems(list(names))
+    box.setToolTip(purpose)
+    box.setAccessibleName(purpose)
+    return box
+
+
+def cycle(box: QComboBox) -> str:
+    """Go to the next choice, and give it."""
+    box.setCurrentIndex((box.currentIndex() + 1) % max(1, box.count()))
+    return box.currentText()
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing)
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: Iterable[Part], margin: int, spacing: int
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def clear(layout: QLayout) -> None:
+    while taken := layout.takeAt(0):
+        if widget := taken.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class Card(QFrame):
+    """A panel with rounded corners."""
+
+
+def card(layout: QLayout) -> Card:
+    made = Card()
+    made.setLayout(layout)
+    return made
+
+
+def sidebar(*cards: QWidget) -> QScrollArea:
+    content = QWidget()
+    content.setLayout(column(*cards))
+    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    area.setFixedWidth(24 * area.fontMetrics().height() * 5 // 6)
+    return area
+
+
+class Elided(QLabel):
+    """One line of plain text that gives up its middle rather than widen the window."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, area.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), shown)
+
+
+class Facts(QWidget):
+    """Names on the left and their values on the right."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.facts: dict[str, str] = {}
+
+    def set_facts(self, facts: dict[str, str]) -> None:
+        self.facts = facts
+        self.setFixedHeight(len(facts) * (self.fontMetrics().height() + 3))
+        self.setAccessibleDescription(", ".join(map(" ".join, facts.items())))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, align = self.fontMetrics(), Qt.AlignmentFlag
+        with QPainter(self) as painter:
+            for number, (name, value) in enumerate(self.facts.items()):
+                line = QRect(0, number * (metrics.height() + 3), self.width(), metrics.height() + 3)
+                room = self.width() - metrics.horizontalAdvance(value) - 8
+                painter.setPen(QColor(theme.colours.muted))
+                painter.drawText(
+                    line,
+                    align.AlignVCenter,
+                    metrics.elidedText(name, Qt.TextElideMode.ElideRight, room),
+                )
+                painter.setPen(QColor(theme.colours.text))
+                painter.drawText(line, align.AlignVCenter | align.AlignRight, value)

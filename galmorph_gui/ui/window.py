@@ -1,0 +1,199 @@
+"""The main window: the views, the bars around them, and dropping files."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QStackedWidget, QWidget
+
+from galmorph_gui.review.project_file import SUFFIX
+from galmorph_gui.tables.columns import valid_text
+from galmorph_gui.ui import dialogs, widgets
+from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.file_commands import FileCommands
+from galmorph_gui.ui.label_commands import LabelCommands
+from galmorph_gui.ui.label_pane import LabelPane
+from galmorph_gui.ui.state.session import Session
+from galmorph_gui.ui.status import Banner, StatusBar
+from galmorph_gui.ui.theme import DARK, icon, theme
+from galmorph_gui.ui.welcome import Welcome
+
+if TYPE_CHECKING:
+    from galmorph_gui.ui.gallery.view import GalleryView
+    from galmorph_gui.ui.inspect.view import InspectView
+
+_REMEMBERED_SWITCHES = ("light", "blind", "overlay", "zoom_to_galaxy", "table")
+_NEED_IMAGES = ("export", "copy_images", "classify", "ask_others", "search", "review_queue")
+
+
+class MainWindow(QMainWindow):
+    """It shows at once, with only the welcome page; `start` builds and loads the rest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = session = Session(self)
+        theme.apply(dark=not session.settings.value("light", False, bool))
+        self.commands = actions = Actions(self)
+        self.files = FileCommands(session, actions, self)
+        LabelCommands(session, actions, self)
+        self.banner, self.status, self.welcome = Banner(), StatusBar(session), Welcome(actions)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.welcome)
+        self.model_box = widgets.choice([], "The model that classifies")
+        self.model_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setCentralWidget(QWidget())
+        body = widgets.column(self._top_bar(), self.banner, self.pages, spacing=6)
+        body.setContentsMargins(8, 2, 8, 0)
+        body.setStretch(2, 1)
+        self.centralWidget().setLayout(body)
+        self.setStatusBar(self.status)
+        self.setWindowTitle("GalMorph")
+        self.setWindowIcon(icon("galaxy", DARK.accent))
+        self.setAcceptDrops(True)
+        self.resize(1366, 740)
+        self.restoreGeometry(QByteArray(session.settings.value("geometry", b"")))  # type: ignore[call-overload]
+        self._connect()
+
+    def start(self, paths: list[str], project: Path | None = None) -> None:
+        for view in (self.inspect, self.gallery):
+            self.pages.addWidget(view)
+        self.inspect.viewer.pointed.connect(self.status.say)
+        self.gallery.activated.connect(self.commands["inspect"].trigger)
+        for name in _REMEMBERED_SWITCHES:
+            switch = self.commands[name]
+            switch.setChecked(bool(self.session.settings.value(name, switch.isChecked(), bool)))
+        projects = [Path(path) for path in paths if path.endswith(SUFFIX)]
+        images = [path for path in paths if not path.endswith(SUFFIX)]
+        self.session.start(images, project or next(iter(projects), None))
+        self._show_page()
+
+    @cached_property
+    def inspect(self) -> "InspectView":
+        from galmorph_gui.ui.inspect.view import InspectView
+
+        return InspectView(self.session, self.commands)
+
+    @cached_property
+    def gallery(self) -> "GalleryView":
+        from galmorph_gui.ui.gallery.view import GalleryView
+
+        return GalleryView(self.session, self.commands)
+
+    def _top_bar(self) -> widgets.Part:
+        actions, views = self.commands, QActionGroup(self)
+        tabs = [
+            widgets.tool(views.addAction(actions[name]), with_text=True)
+            for name in ("inspect", "gallery")
+        ]
+        tools = [
+            widgets.tool(actions[name]) for name in ("open_files", "open_folder", "export", "blind")
+        ]
+        return widgets.row(
+            *tabs, 14, *tools, None, widgets.text("Model ", "muted"), self.model_box, spacing=4
+        )
+
+    def _connect(self) -> None:
+        session = self.session
+        for name, handler in {
+            "quit": self.close,
+            "inspect": self._show_page,
+            "gallery": self._show_page,
+            "search": self._search,
+            "refresh": session.collection.refresh,
+            "classify": session.classify,
+            "ask_others": lambda: session.classify(ask_others=True),
+            "pause": session.batch.toggle_pause,
+            "cancel": session.batch.cancel,
+            "next_model": lambda: session.choose_model(widgets.cycle(self.model_box)),
+            "about": self._about,
+        }.items():
+            self.commands.on(name, handler)
+        self.commands["light"].toggled.connect(lambda is_light: theme.apply(dark=not is_light))
+        self.model_box.textActivated.connect(session.choose_model)
+        session.failed.connect(self.banner.report)
+        session.models_changed.connect(self._list_models)
+        session.collection.opening.connect(self.banner.hide)
+        session.collection.shown_changed.connect(self._show_page)
+        session.store.opened.connect(self._show_project)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._keep_focus)
+
+    def _show_page(self) -> None:
+        has_images = bool(self.session.collection.items)
+        page: QWidget = self.welcome
+        if has_images:
+            page = self.gallery if self.commands["gallery"].isChecked() else self.inspect
+        if page is not self.pages.currentWidget():
+            self.pages.setCurrentWidget(page)
+            page.setFocus()
+        for name in _NEED_IMAGES:
+            self.commands[name].setEnabled(has_images)
+
+    def _keep_focus(self, before: QWidget | None, now: QWidget | None) -> None:
+        """When a text field lets go of the keys, the view takes them."""
+        if now is None and self.isActiveWindow():
+            self.pages.currentWidget().setFocus()
+
+    def _search(self) -> None:
+        self.commands["gallery"].trigger()
+        self.gallery.filters.search.setFocus()
+
+    def _list_models(self) -> None:
+        self.model_box.clear()
+        for row, manifest in enumerate(self.session.models):
+            self.model_box.addItem(manifest.name)
+            self.model_box.setItemData(
+                row, widgets.tooltip(manifest.description), Qt.ItemDataRole.ToolTipRole
+            )
+            if manifest is self.session.manifest:
+                self.model_box.setCurrentIndex(row)
+
+    def _show_project(self) -> None:
+        store = self.session.store
+        self.setWindowTitle(valid_text(f"{store.path and store.path.stem} · {store.me} · GalMorph"))
+
+    def _about(self) -> None:
+        from importlib.metadata import version
+
+        lines = [f"GalMorph {version('galmorph-gui')}, under the BSD 3-Clause licence."]
+        lines += [f"Project: {self.session.store.path}"]
+        if manifest := self.session.manifest:
+            lines += ["", manifest.identity, manifest.description, manifest.training_data, ""]
+            lines += [f"{name}: {note}" for name, note in manifest.class_notes.items()]
+            lines += ["", *manifest.credits]
+        dialogs.show_text(self, "About GalMorph", "\n".join(lines))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.banner.hide()
+            self.pages.currentWidget().setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            self._accept_as_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths[0].endswith(SUFFIX):
+            self.session.open_project(Path(paths[0]), create=False)
+        else:
+            self.session.open(paths)
+        self._accept_as_copy(event)
+
+    @staticmethod
+    def _accept_as_copy(event: QDropEvent) -> None:
+        """After a move, a file manager would delete the files."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for pane in self.findChildren(LabelPane):
+            pane.save_edits()
+        settings = self.session.settings
+        settings.setValue("geometry", self.saveGeometry())
+        for name in _REMEMBERED_SWITCHES:
+            settings.setValue(name, self.commands[name].isChecked())
+        self.session.close()
