@@ -53,7 +53,7 @@ class PixelFeatures:
 
     def extract(self, image: SkyImage, source: Source) -> Array:
         pixels = picture(image, source, self.frame, self.size)
-        return np.rint(np.clip(pixels, 0, 1) * 255).astype(np.uint8).transpose(2, 0, 1)
+        return np.asarray(np.clip(pixels, 0, 1) * 255 + 0.5, np.uint8).transpose(2, 0, 1)
 
 
 Features = FisheyeFeatures | ZernikeFeatures | PixelFeatures
@@ -62,7 +62,7 @@ _KINDS = {each.kind: each for each in (FisheyeFeatures, ZernikeFeatures, PixelFe
 
 def features_from(preprocessing: dict[str, Any]) -> Features:
     settings = dict(preprocessing)
-    return _KINDS[settings.pop("kind")](**settings)  # type: ignore[return-value]
+    return _KINDS[settings.pop("kind")](**settings)
 
 
 def preprocessing_of(features: Features) -> dict[str, Any]:
@@ -77,5 +77,5 @@ def picture(image: SkyImage, source: Source, frame: Frame, size: int = CUTOUT_SI
         pixels = whole_frame(image, size=size) * np.float32(1 / 255)
     else:
         pixels = source.tone.apply(whole_frame(image, size=size)) * _PICTURE_CONTRAST + _PICTURE_SKY
-        pixels = np.clip(to_grey(pixels) if "unknown-bands" in image.flags else pixels, 0, 1)
+        pixels = np.clip(pixels, 0, 1)
     return pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3)

@@ -24,6 +24,10 @@ class KernelMachine:
     def predict_proba(self, magnitudes: Array) -> Array:
         points = (np.log(magnitudes[:, self.columns] + LOG_OFFSET) - self.mean) * self.scale
         own = (points**2).sum(axis=1, keepdims=True)
-        logits = np.exp(2 * (points @ self.vectors) - own - self.squared_lengths) @ self.weights
-        odds: Array = np.exp(logits + self.bias - (logits + self.bias).max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+        logits = (
+            np.exp(2 * (points @ self.vectors) - own - self.squared_lengths) @ self.weights
+            + self.bias
+        )
+        odds: Array = np.exp(logits - logits.max(axis=1, keepdims=True))
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds

@@ -93,7 +93,7 @@ def chain_models(gate: Manifest, types: Manifest, folder: Path) -> Manifest:
         )
     first, *rest = types.stages
     stages = [*gate.stages, replace(first, refines="galaxy"), *rest]
-    weights = {}
+    weights: dict[str, bytes] = {}
     for part in (gate, types):
         _refuse_pickles(part)
         weights |= {name: data for name, data in _files(part).items() if name not in _PAPERS}

@@ -1,16 +1,32 @@
-"""List the models that --model accepts by name."""
+"""List the models, add one to the library, or chain a gate and a type model."""
 
 import argparse
+from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
+    actions = parser.add_subparsers(dest="action")
+    importing = actions.add_parser("import", help="copy a model's folder or zip into the library")
+    importing.add_argument("source", type=Path, metavar="DIR_OR_ZIP")
+    chain = actions.add_parser("chain", help="join a gate and a type model into one")
+    chain.add_argument("gate", metavar="GATE")
+    chain.add_argument("types", metavar="TYPES")
+    chain.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
 
 
 def run(options: argparse.Namespace) -> int:
-    from galmorph_gui.classify.library import DEFAULT_MODEL, list_models
+    from galmorph_gui.classify.library import DEFAULT_MODEL, find_model, list_models
+    from galmorph_gui.classify.storage import chain_models, import_model
 
-    for manifest in list_models():
+    if options.action == "import":
+        manifests = [import_model(options.source)]
+    elif options.action == "chain":
+        manifests = [
+            chain_models(find_model(options.gate), find_model(options.types), options.output)
+        ]
+    else:
+        manifests = list_models()
+    for manifest in manifests:
         print(manifest.name + (" (default)" if manifest.name == DEFAULT_MODEL else ""))
         facts = {
             "about": manifest.description,

@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from galmorph_gui.cli import common
-from galmorph_gui.training.settings import DEVICES, METHODS, Settings
+from galmorph_gui.training.settings import DEVICES, METHODS, PAPER_CUTS, Settings
 
 if TYPE_CHECKING:
     from galmorph_gui.training.datasets import Dataset
-
-_TYPES = ("spiral", "elliptical", "odd")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--task", choices=["gate", "type", "both"], default="type", help="both chains the two"
     )
     gz2.add_argument("--threshold", type=_fraction, metavar="X", help="set every vote cut to X")
-    for name in _TYPES:
+    for name in PAPER_CUTS:
         gz2.add_argument(f"--{name}", type=_fraction, metavar="X", help=f"the vote cut for {name}")
     for source in (images, gz2):
         _add_settings(source)
@@ -82,7 +80,7 @@ def run(options: argparse.Namespace) -> int:
     from galmorph_gui.training.pipeline import Run
 
     settings = Settings(**{each.name: getattr(options, each.name) for each in fields(Settings)})
-    datasets = _datasets(options)
+    datasets = _datasets(options, settings)
     training = Run(datasets, settings, options.metadata)
     for dataset in datasets:
         counts = ", ".join(f"{name} {count:,}" for name, count in dataset.counts.items())
@@ -98,9 +96,9 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _datasets(options: argparse.Namespace) -> list["Dataset"]:
+def _datasets(options: argparse.Namespace, settings: Settings) -> list["Dataset"]:
     from galmorph_gui.training.datasets import load_dataset
-    from galmorph_gui.training.gz2 import PAPER_CUTS, Release
+    from galmorph_gui.training.gz2 import Release
 
     if options.source == "images":
         return [load_dataset(options.data, options.label_column)]
@@ -110,11 +108,7 @@ def _datasets(options: argparse.Namespace) -> list["Dataset"]:
             for cut in (getattr(options, name), options.threshold, PAPER_CUTS[name])
             if cut is not None
         )
-        for name in _TYPES
+        for name in PAPER_CUTS
     }
     release = Release.read(options.catalogue, options.mapping, options.images)
-    tasks = ["gate", "type"] if options.task == "both" else [options.task]
-    return [
-        release.dataset(task, cuts, all_galaxies=options.oversample, seed=options.seed)
-        for task in tasks
-    ]
+    return release.datasets(options.task, cuts, settings)

@@ -6,7 +6,6 @@ import os
 import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from typing import IO, Any
 
 from galmorph_gui.errors import ImageError
@@ -26,7 +25,7 @@ def read_image(path: str | os.PathLike[str], *, plane: int | None = None) -> Sky
     file, hdu = split_hdu(os.fspath(path))
     if os.path.exists(file) and not os.path.isfile(file):
         raise ImageError("This is a folder or a device, not an image file.")
-    return read_stream(partial(open, file, "rb"), hdu, plane)
+    return read_stream(lambda: open(file, "rb"), hdu, plane)
 
 
 def read_stream(

@@ -63,8 +63,7 @@ class SkyImage:
         place = f"{self.pixels.shape}/{self.hdu or 0}/{self.plane}"
         return hashlib.sha256(b"".join(digests) + place.encode()).hexdigest()[:32]
 
-    @cached_property
-    def finite_pixels(self) -> Array:
+    def _finite_pixels(self) -> Array:
         """The pixels, with each missing one replaced by those around it, or else the median."""
         if self.pixels.dtype == np.uint8 or (known := np.isfinite(self.pixels)).all():
             return self.pixels
@@ -75,6 +74,12 @@ class SkyImage:
             patch = np.where(weight > 0.01, nearby, np.median(self.pixels[known]))
             np.copyto(filled, patch, where=~known)
         return filled
+
+    @cached_property
+    def analysed_pixels(self) -> Array:
+        """The finite pixels; as their plain mean where it is not known which band is which."""
+        pixels = self._finite_pixels()
+        return np.asarray(pixels.mean(axis=2)) if "unknown-bands" in self.flags else pixels
 
     @cached_property
     def wcs(self) -> "WCS | None":

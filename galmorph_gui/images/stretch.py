@@ -42,4 +42,4 @@ def to_levels(pixels: Array, limits: tuple[float, float], curve: Callable[[Array
     values = pixels.astype(np.result_type(pixels, np.float32), copy=False)
     with np.errstate(over="ignore", invalid="ignore"):
         unit = np.fmin(np.fmax((values - low) / (high - low), 0), 1)
-    return (curve(unit) * 255 + 0.5).astype(np.uint8)
+    return np.asarray(curve(unit) * 255 + 0.5).astype(np.uint8)

@@ -28,13 +28,12 @@ def crop_square(
 ) -> Cutout:
     """A square centred on the source's light; by default a little larger than its outline."""
     square = _resample(image, source.centre, half_size or source.half_size, size, source.tone.sky)
-    cutout = Cutout(source.tone.apply(square))
-    return Cutout(cutout.grey) if "unknown-bands" in image.flags else cutout
+    return Cutout(source.tone.apply(square))
 
 
 def whole_frame(image: SkyImage, *, size: int = CUTOUT_SIZE) -> Array:
     """The upright image as a square, in the file's own units. An oblong is padded with sky."""
-    pixels = image.finite_pixels
+    pixels = image.analysed_pixels
     height, width = pixels.shape[:2]
     scale = size / max(height, width)
     fitted = max(1, round(width * scale)), max(1, round(height * scale))
@@ -66,7 +65,7 @@ def _resample(
     transform = np.array([[step_x, 0, x - middle * step_x], [0, step_y, y - middle * step_y]])
     method = cv2.INTER_CUBIC if step_x < 0.7 else cv2.INTER_LINEAR
     return cv2.warpAffine(
-        grid.sample(image.finite_pixels),
+        grid.sample(image.analysed_pixels),
         transform,
         (size, size),
         flags=method | cv2.WARP_INVERSE_MAP,

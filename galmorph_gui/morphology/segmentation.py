@@ -51,14 +51,14 @@ def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
     """What a reader should know about an image and its source, or why it has none."""
     if source is not None:
         return image.flags + source.flags
-    if (image.finite_pixels == image.finite_pixels[0, 0]).all():
+    if (image.analysed_pixels == image.analysed_pixels[0, 0]).all():
         return (*image.flags, "blank")
     is_tiny = min(image.pixels.shape[:2]) < MIN_IMAGE_SIDE
     return (*image.flags, "too-small" if is_tiny else "no-source")
 
 
 def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> Source | None:
-    binned = grid.sample(image.finite_pixels).astype(np.float64)
+    binned = grid.sample(image.analysed_pixels).astype(np.float64)
     smooth = cv2.GaussianBlur(to_grey(binned), (0, 0), 0.9)
     if np.ptp(smooth) <= 1e-12 * np.abs(smooth).max():
         return None

@@ -31,7 +31,7 @@ class Sersic:
         light = np.exp(-gammaincinv(2 * self.index, 0.5) * (r ** (1 / self.index) - 1))
         phase = self.arms * (np.angle(disc) - np.log(r) / np.tan(np.radians(self.pitch)))
         light *= self.intensity * (1 + self.arm_amplitude * np.tanh(6 * r**2) * np.cos(phase))
-        return cv2.resize(light, (size, size), interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(light, (size, size), interpolation=cv2.INTER_AREA))
 
 
 def simulate(

@@ -48,11 +48,11 @@ class Grid:
     def to_image(self, points: Array) -> Array:
         """(..., 2) x and y, from cells to image pixels."""
         corner = np.array([self.left, self.top])
-        return (points + 0.5) * self.step - 0.5 + corner
+        return np.asarray((points + 0.5) * self.step - 0.5 + corner)
 
     def to_cells(self, points: Array) -> Array:
         corner = np.array([self.left, self.top])
-        return (points + 0.5 - corner) / self.step - 0.5
+        return np.asarray((points + 0.5 - corner) / self.step - 0.5)
 
 
 @dataclass(frozen=True, eq=False)

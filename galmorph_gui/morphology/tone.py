@@ -25,10 +25,11 @@ class Tone:
     def apply(self, pixels: Array) -> Array:
         """Stretch brightness and keep colour, as Lupton et al. (2004) do. Gives float32."""
         # Tiled along the row, since numpy is slow to broadcast over a last axis of three.
-        rows, width = pixels.reshape(len(pixels), -1), pixels.shape[1]
+        rows = pixels.reshape(len(pixels), -1)
+        repeats = rows.shape[1] // len(self.sky)
         precision = np.result_type(pixels, np.float32)
-        sky, peak = (np.tile(part.astype(precision), width) for part in (self.sky, self.peak))
-        scaled = np.clip((rows - sky) / peak, -1e6, 1e6).astype(np.float32, copy=False)
+        sky, peak = (np.tile(part.astype(precision), repeats) for part in (self.sky, self.peak))
+        scaled: Array = np.clip((rows - sky) / peak, -1e6, 1e6).astype(np.float32, copy=False)
         scaled = scaled.reshape(pixels.shape)
         if self.strength == 0:
             return scaled

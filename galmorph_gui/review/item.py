@@ -22,8 +22,8 @@ class Item:
 
     def set_result(self, result: Result | None) -> None:
         self.result = result
-        self.model_label = result and result.prediction.label
-        self.confidence = result and result.prediction.confidence
+        self.model_label = result.prediction.label if result else None
+        self.confidence = result.prediction.confidence if result else None
 
     @property
     def name(self) -> str:
@@ -31,7 +31,7 @@ class Item:
 
     @property
     def error(self) -> str | None:
-        return self.result and self.result.error
+        return self.result.error if self.result else None
 
     @property
     def flags(self) -> tuple[str, ...]:

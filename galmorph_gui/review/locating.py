@@ -5,6 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 from galmorph_gui.classify.result import file_state
@@ -34,7 +36,7 @@ class Locator:
         named = named or self._below_folder.get(parts[0], [])
         if not named:
             raise ImageError("The file was not found.")
-        shared = [len(os.path.commonprefix([parts[1:], _parts(path)[1:]])) for path in named]
+        shared = [sum(takewhile(bool, map(eq, parts[1:], _parts(path)[1:]))) for path in named]
         best = [path for path, count in zip(named, shared, strict=True) if count == max(shared)]
         return [f"{path}[{hdu}]" if hdu else path for path in best]
 

@@ -14,7 +14,6 @@ import numpy as np
 from astropy.io import fits
 from astropy.table import Column, Table
 
-from galmorph_gui.errors import TableError
 from galmorph_gui.tables.spool import Spool
 
 _UNITS = {"ra": "deg", "dec": "deg"}
@@ -44,25 +43,29 @@ def _tables(spool: Spool) -> Iterator[Table]:
 
 
 def _write_fits(stream: IO[bytes], spool: Spool) -> None:
-    names = [name for name, _ in spool.columns]
-    widths = [spool.widths.get(index) for index in range(len(names))]
-    record = np.dtype(
-        [(f"c{i}", f"S{width}" if width else ">f8") for i, width in enumerate(widths)]
-    )
-    if len(names) > _FITS_MAX_COLUMNS:
-        raise TableError(f"A FITS table holds at most {_FITS_MAX_COLUMNS} columns.")
+    """Columns past the format's limit go on in further extensions, after the first again."""
+    stream.write(fits.PrimaryHDU().header.tostring().encode())
+    others = range(1, len(spool.columns))
+    for start in range(0, max(1, len(others)), _FITS_MAX_COLUMNS - 1):
+        _write_extension(stream, spool, [0, *others[start : start + _FITS_MAX_COLUMNS - 1]])
+
+
+def _write_extension(stream: IO[bytes], spool: Spool, indices: list[int]) -> None:
+    definitions, types = [], []
     with warnings.catch_warnings(action="ignore"):
-        definitions = [
-            fits.Column(ascii(name)[1:-1], f"{width}A" if width else "D", _UNITS.get(name))
-            for name, width in zip(names, widths, strict=True)
-        ]
+        for index in indices:
+            name, width = spool.columns[index][0], spool.widths.get(index)
+            form = f"{width}A" if width else "D"
+            definitions.append(fits.Column(ascii(name)[1:-1], form, _UNITS.get(name)))
+            types.append((str(index), f"S{width}" if width else ">f8"))
         header = fits.BinTableHDU.from_columns(definitions).header
     header["NAXIS2"] = spool.row_count
-    stream.write((fits.PrimaryHDU().header.tostring() + header.tostring()).encode())
+    stream.write(header.tostring().encode())
     for chunk in spool.chunks():
-        rows = [tuple(c.encode() if isinstance(c, str) else c for c in row) for row in chunk]
-        stream.write(np.array(rows, record).tobytes())
-    stream.write(bytes(-spool.row_count * record.itemsize % _FITS_BLOCK))
+        cells = ([row[index] for index in indices] for row in chunk)
+        rows = [tuple(c.encode() if isinstance(c, str) else c for c in row) for row in cells]
+        stream.write(np.array(rows, types).tobytes())
+    stream.write(bytes(-spool.row_count * header["NAXIS1"] % _FITS_BLOCK))
 
 
 def _write_votable(stream: IO[bytes], spool: Spool) -> None:

@@ -60,7 +60,7 @@ class Dataset:
             raise TrainingError(f"There is {found}: training needs two classes or more.{reasons}")
         if len(counts) > MAX_CLASSES:
             raise TrainingError(
-                f"There are {len(counts):,} classes and the limit is {MAX_CLASSES}: check the labels."
+                f"There are {len(counts):,} classes, over the limit of {MAX_CLASSES}."
             )
         if few := [f"“{name}” has {n}" for name, n in counts.items() if n < MIN_PER_CLASS]:
             raise TrainingError(
@@ -83,12 +83,12 @@ def _open_zip(path: str) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-def load_dataset(data: Path, label_column: str | None = None) -> Dataset:
+def load_dataset(data: Path, label_column: str | None = None, me: str | None = None) -> Dataset:
     """A folder of class folders, a project, or a table."""
     if data.is_dir():
         return from_class_folders(data)
     if data.suffix == ".galmorph":
-        return from_project(data)
+        return from_project(data, me)
     return from_table(data, label_column)
 
 

@@ -16,7 +16,13 @@ from galmorph_gui.errors import ImageError
 from galmorph_gui.morphology.segmentation import segment
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.cache import open_cache
-from galmorph_gui.training.datasets import Dataset, address_state, left_out_notes, read_address
+from galmorph_gui.training.datasets import (
+    Dataset,
+    Example,
+    address_state,
+    left_out_notes,
+    read_address,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +47,7 @@ def extract(dataset: Dataset, features: Features, monitor: Monitor) -> Samples:
     addresses = [example.address for example in dataset.examples]
     task = partial(features_of, features)
     left_out: Counter[str] = Counter()
-    twins = defaultdict(list)
+    twins: dict[bytes, list[Example]] = defaultdict(list)
     table = np.empty(0)
     for row, outcome in enumerate(_computed(task, repr(features), addresses, monitor)):
         if isinstance(outcome, ImageError) or outcome.size == 0:
@@ -54,7 +60,7 @@ def extract(dataset: Dataset, features: Features, monitor: Monitor) -> Samples:
         if digest not in twins:
             table[len(twins)] = outcome
         twins[digest].append(dataset.examples[row])
-    examples = []
+    examples: list[Example] = []
     for row, same in enumerate(twins.values()):
         if len({example.label for example in same}) > 1:
             left_out["the same image has two labels"] += len(same)

@@ -12,10 +12,7 @@ from galmorph_gui.images.files import find_images, has_image_suffix
 from galmorph_gui.tables.reader import read_table, to_numbers
 from galmorph_gui.training import credits
 from galmorph_gui.training.datasets import IN_ZIP, Dataset, Example, left_out_notes
-
-PAPER_CUTS = {"spiral": 0.95, "elliptical": 0.9, "odd": 0.9}
-PAPER_COUNTS = {"spiral": 6139, "elliptical": 4077, "odd": 1519, "non-galaxy": 545}
-GATE_GALAXIES_PER_TYPE = 260
+from galmorph_gui.training.settings import GATE_GALAXIES_PER_TYPE, PAPER_COUNTS, Settings
 
 _ANSWERS = {
     "spiral": [
@@ -68,9 +65,12 @@ class Release:
         passes = self.passing(cuts)
         return self.rows.assign(label=passes.idxmax(axis=1))[passes.any(axis=1)]
 
-    def dataset(
-        self, task: str, cuts: dict[str, float], *, all_galaxies: bool = False, seed: int = 0
-    ) -> Dataset:
+    def datasets(self, task: str, cuts: dict[str, float], settings: Settings) -> list[Dataset]:
+        """`task` is `gate`, `type`, or `both` for the two in turn."""
+        tasks = ["gate", "type"] if task == "both" else [task]
+        return [self._dataset(each, cuts, settings) for each in tasks]
+
+    def _dataset(self, task: str, cuts: dict[str, float], settings: Settings) -> Dataset:
         passes, rows = self.passing(cuts), self.labelled(cuts)
         if task == "type":
             rows = rows[rows["label"] != "non-galaxy"]
@@ -85,8 +85,8 @@ class Release:
         if task == "gate":
             is_galaxy = rows["label"] != "non-galaxy"
             galaxies = rows[is_galaxy]
-            if not all_galaxies:
-                shuffled = galaxies.sample(frac=1, random_state=seed)
+            if not settings.oversample:
+                shuffled = galaxies.sample(frac=1, random_state=settings.seed)
                 galaxies = shuffled.groupby("label").head(GATE_GALAXIES_PER_TYPE).sort_index()
             rows = pd.concat([galaxies.assign(label="galaxy"), rows[~is_galaxy]])
         examples = list(map(Example, rows["address"], rows["label"], rows["id"]))

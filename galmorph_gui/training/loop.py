@@ -56,8 +56,9 @@ def fit(
     """
     decaying = [weights for weights in network.parameters() if weights.ndim > 1]
     others = [weights for weights in network.parameters() if weights.ndim <= 1]
+    groups: list[dict[str, Any]] = [{"params": decaying}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(
-        [{"params": decaying}, {"params": others, "weight_decay": 0}],
+        groups,
         weight_decay=schedule.weight_decay,
         fused=decaying[0].is_cuda,
     )

@@ -4,6 +4,7 @@ import copy
 import logging
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import onnx
@@ -33,15 +34,8 @@ def to_onnx(network: torch.nn.Module, shape: Sequence[int], outputs: Sequence[st
     _halve_weights(model.graph)
     graph = model.graph
     # The exporter's notes quote source files and their paths.
-    for part in (
-        model,
-        graph,
-        *graph.node,
-        *graph.input,
-        *graph.output,
-        *graph.value_info,
-        *graph.initializer,
-    ):
+    parts: list[Any] = [model, graph, *graph.node, *graph.initializer]
+    for part in (*parts, *graph.input, *graph.output, *graph.value_info):
         del part.metadata_props[:]
     return bytes(model.SerializeToString())
 

@@ -32,11 +32,11 @@ def main() -> None:
     options = parser.parse_args()
 
     table = options.data / "gz2" / "labels.csv"
-    sources = {"description": "Galaxy Zoo 2", "credits": [credits.SDSS, credits.GALAXY_ZOO_2]}
+    sources = [credits.SDSS, credits.GALAXY_ZOO_2]
     datasets = [
-        replace(from_table(table, column), task=task, **sources)
+        replace(from_table(table, column), task=task, description="Galaxy Zoo 2", credits=sources)
         for task, column in _COLUMNS.items()
-    ]  # type: ignore[arg-type]
+    ]
     settings = Settings(
         options.method, options.repeats, epochs=options.epochs, image_size=options.image_size
     )

@@ -123,6 +123,6 @@ def _plain_errors() -> Iterator[None]:
         place = Path(error.filename).parent if error.filename else "A folder"
         if error.errno == errno.ENOSPC:
             raise TrainingError(
-                "There is no disk space left: free some and start again. The run will go on where it stopped."
+                "There is no disk space left: free some, and start again to go on."
             ) from error
         raise TrainingError(f"{place} cannot be written: {error.strerror}.") from error

@@ -23,6 +23,9 @@ METHODS = {
     "resnet50": Method("Model IV", "ResNet50, pretrained on ImageNet", 3),
     "vgg16": Method("Model V", "VGG16, pretrained on ImageNet", 3),
 }
+PAPER_CUTS = {"spiral": 0.95, "elliptical": 0.9, "odd": 0.9}
+PAPER_COUNTS = {"spiral": 6139, "elliptical": 4077, "odd": 1519, "non-galaxy": 545}
+GATE_GALAXIES_PER_TYPE = 260
 DEVICES = ("auto", "cpu", "cuda", "mps")
 SWEPT_ORDERS = range(5, 47)
 

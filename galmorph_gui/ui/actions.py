@@ -57,6 +57,8 @@ MENUS: dict[str, list[Command | None]] = {
         Command("cancel", "Cancel", "Ctrl+.", "close"),
         None,
         Command("next_model", "Next Model", "Ctrl+M"),
+        Command("train", "Train…", "Ctrl+Shift+T", "train"),
+        Command("models", "Manage Models…", "Ctrl+Shift+M"),
     ],
     "&View": [
         Command("inspect", "Inspect", "Ctrl+1", "galaxy", True),
@@ -121,6 +123,7 @@ def _action(command: Command, window: QMainWindow) -> QAction:
         key = keys[0].toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.title.rstrip('…')} ({key})")
     if command.icon:
+        action.setIconText(command.title)
         action.setIcon(icon(command.icon))
     if command.checked is not None:
         action.setCheckable(True)

@@ -14,7 +14,7 @@ from galmorph_gui.review.project import LabelClass
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import RESERVED_KEYS
 
-_HINT = "Type in the last row to add a class, and empty a name to remove one. Labels already given are kept."
+_HINT = "Type in the last row to add a class. Empty a name to remove one; its labels are kept."
 
 
 class ClassesDialog(QDialog):

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QFontDatabase
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QPlainTextEdit, QWidget
 
+from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 
@@ -50,3 +51,7 @@ def show_text(parent: QWidget, title: str, content: str, *, fixed_width: bool = 
         page.fontMetrics().horizontalAdvance("x" * 90), lines * page.fontMetrics().height()
     )
     dialog.show()
+
+
+def open_report(manifest: Manifest) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(manifest.folder / "report.html"))

@@ -1,5 +1,6 @@
 """The Label menu, with a key for each of the project's classes."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -21,7 +22,7 @@ class LabelCommands(QObject):
         self._session, self._actions, self._window = session, actions, window
         self._class_actions: list[QAction] = []
         labelling, collection = session.labelling, session.collection
-        for name, handler in {
+        handlers: dict[str, Callable[[], object]] = {
             "accept": labelling.accept,
             "unsure": partial(labelling.label, UNSURE),
             "clear_label": partial(labelling.label, ""),
@@ -35,7 +36,8 @@ class LabelCommands(QObject):
             "review_queue": partial(collection.set_query, order=REVIEW_QUEUE, descending=False),
             "classes": self._edit_classes,
             "labeller": self._ask_name,
-        }.items():
+        }
+        for name, handler in handlers.items():
             actions.on(name, handler)
         for name in ("accept", "unsure", "clear_label"):
             actions[name].setAutoRepeat(False)  # a key held a moment too long must label only one

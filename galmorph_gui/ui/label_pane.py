@@ -24,8 +24,8 @@ class LabelPane(widgets.Card):
         self._grid.setSpacing(4)
         self._title = widgets.text(role="heading")
         self.others = widgets.text(role="muted", wrap=True)
-        self.note = QLineEdit(placeholderText="Note (N)", accessibleName="Note")
-        self.tags = QLineEdit(placeholderText="Tags (T)", accessibleName="Tags")
+        self.note = widgets.field("Note (N)")
+        self.tags = widgets.field("Tags (T)")
         self.tags.setToolTip("Separate tags with commas, as in: lens, ring")
         tools = [widgets.tool(actions[name]) for name in ("accept", "undo", "redo")]
         top = widgets.row(self._title, None, *tools, spacing=0)

@@ -64,7 +64,12 @@ class StatusBar(QStatusBar):
         self.batch = ActivityBar(session.batch)
         self.setFixedHeight(self.batch.sizeHint().height() + 4)
         self.addWidget(self.message, 1)
-        for part in (ActivityBar(session.errand), self.batch, self.place):
+        for part in (
+            ActivityBar(session.training),
+            ActivityBar(session.errand),
+            self.batch,
+            self.place,
+        ):
             self.addPermanentWidget(part)
         session.said.connect(self.say)
         session.collection.shown_changed.connect(self._show_place)

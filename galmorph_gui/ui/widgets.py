@@ -11,8 +11,10 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
+    QSlider,
     QToolButton,
     QWidget,
 )
@@ -67,6 +69,21 @@ def choice(names: Iterable[str], purpose: str) -> QComboBox:
     return box
 
 
+def field(hint: str) -> QLineEdit:
+    made = QLineEdit(placeholderText=hint)
+    made.setAccessibleName(hint)
+    return made
+
+
+def slider(purpose: str, low: int, high: int, value: int) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setRange(low, high)
+    made.setValue(value)
+    made.setToolTip(purpose)
+    made.setAccessibleName(purpose)
+    return made
+
+
 def cycle(box: QComboBox) -> str:
     """Go to the next choice, and give it."""
     box.setCurrentIndex((box.currentIndex() + 1) % max(1, box.count()))
@@ -116,13 +133,18 @@ def card(layout: QLayout) -> Card:
     return made
 
 
-def sidebar(*cards: QWidget) -> QScrollArea:
-    content = QWidget()
-    content.setLayout(column(*cards))
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+def scrolling(layout: QLayout) -> QScrollArea:
+    content, area = QWidget(), QScrollArea(widgetResizable=True)
+    content.setLayout(layout)
+    area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
-    area.setFixedWidth(24 * area.fontMetrics().height() * 5 // 6)
+    return area
+
+
+def sidebar(*cards: QWidget) -> QScrollArea:
+    area = scrolling(column(*cards))
+    area.setFixedWidth(20 * area.fontMetrics().height())
     return area
 
 

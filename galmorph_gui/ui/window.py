@@ -15,6 +15,7 @@ from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.file_commands import FileCommands
 from galmorph_gui.ui.label_commands import LabelCommands
 from galmorph_gui.ui.label_pane import LabelPane
+from galmorph_gui.ui.models_dialog import ModelsDialog
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.status import Banner, StatusBar
 from galmorph_gui.ui.theme import DARK, icon, theme
@@ -23,6 +24,7 @@ from galmorph_gui.ui.welcome import Welcome
 if TYPE_CHECKING:
     from galmorph_gui.ui.gallery.view import GalleryView
     from galmorph_gui.ui.inspect.view import InspectView
+    from galmorph_gui.ui.wizard.wizard import Wizard
 
 _REMEMBERED_SWITCHES = ("light", "blind", "overlay", "zoom_to_galaxy", "table")
 _NEED_IMAGES = ("export", "copy_images", "classify", "ask_others", "search", "review_queue")
@@ -43,11 +45,11 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(self.welcome)
         self.model_box = widgets.choice([], "The model that classifies")
         self.model_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.setCentralWidget(QWidget())
+        self.setCentralWidget(centre := QWidget())
         body = widgets.column(self._top_bar(), self.banner, self.pages, spacing=6)
         body.setContentsMargins(8, 2, 8, 0)
         body.setStretch(2, 1)
-        self.centralWidget().setLayout(body)
+        centre.setLayout(body)
         self.setStatusBar(self.status)
         self.setWindowTitle("GalMorph")
         self.setWindowIcon(icon("galaxy", DARK.accent))
@@ -81,6 +83,12 @@ class MainWindow(QMainWindow):
 
         return GalleryView(self.session, self.commands)
 
+    @cached_property
+    def wizard(self) -> "Wizard":
+        from galmorph_gui.ui.wizard.wizard import Wizard
+
+        return Wizard(self.session, self)
+
     def _top_bar(self) -> widgets.Part:
         actions, views = self.commands, QActionGroup(self)
         tabs = [
@@ -91,7 +99,15 @@ class MainWindow(QMainWindow):
             widgets.tool(actions[name]) for name in ("open_files", "open_folder", "export", "blind")
         ]
         return widgets.row(
-            *tabs, 14, *tools, None, widgets.text("Model ", "muted"), self.model_box, spacing=4
+            *tabs,
+            14,
+            *tools,
+            None,
+            widgets.text("Model ", "muted"),
+            self.model_box,
+            4,
+            widgets.tool(actions["train"], with_text=True),
+            spacing=4,
         )
 
     def _connect(self) -> None:
@@ -107,6 +123,8 @@ class MainWindow(QMainWindow):
             "pause": session.batch.toggle_pause,
             "cancel": session.batch.cancel,
             "next_model": lambda: session.choose_model(widgets.cycle(self.model_box)),
+            "train": lambda: self.wizard.present(),
+            "models": lambda: ModelsDialog(session, self).open(),
             "about": self._about,
         }.items():
             self.commands.on(name, handler)
@@ -121,11 +139,14 @@ class MainWindow(QMainWindow):
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._keep_focus)
 
+    @property
+    def _page(self) -> QWidget:
+        if not self.session.collection.items:
+            return self.welcome
+        return self.gallery if self.commands["gallery"].isChecked() else self.inspect
+
     def _show_page(self) -> None:
-        has_images = bool(self.session.collection.items)
-        page: QWidget = self.welcome
-        if has_images:
-            page = self.gallery if self.commands["gallery"].isChecked() else self.inspect
+        page, has_images = self._page, bool(self.session.collection.items)
         if page is not self.pages.currentWidget():
             self.pages.setCurrentWidget(page)
             page.setFocus()
@@ -135,7 +156,7 @@ class MainWindow(QMainWindow):
     def _keep_focus(self, before: QWidget | None, now: QWidget | None) -> None:
         """When a text field lets go of the keys, the view takes them."""
         if now is None and self.isActiveWindow():
-            self.pages.currentWidget().setFocus()
+            self._page.setFocus()
 
     def _search(self) -> None:
         self.commands["gallery"].trigger()
@@ -169,7 +190,7 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.banner.hide()
-            self.pages.currentWidget().setFocus()
+            self._page.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -54,7 +54,7 @@ def main() -> None:
         [replace(stage, outputs={"shape": list(SHAPES)}, second_look_below=0.8)],
         description="An EfficientNet-B0 that sees each galaxy framed and stretched alike.",
         class_notes=credits.CLASS_NOTES,
-        training_data=f"{len(trainer.training):,} images from Galaxy Zoo 2, Galaxy10 DECaLS and SDSS.",
+        training_data=f"{len(trainer.training):,} images from SDSS, DECaLS and simulations.",
         credits=[credits.SDSS, credits.GALAXY_ZOO_2, credits.DECALS, credits.STARS],
     )
     save_model(manifest, {stage.weights: weights})

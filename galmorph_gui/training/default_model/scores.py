@@ -17,7 +17,7 @@ _PAPER_CLASSES = ["spiral", "elliptical", "odd"]
 
 
 def score_model(manifest: Manifest, data: Path, split: str) -> dict[str, Any]:
-    """`split` applies to gz2/ and stars/. decals/ has only `val`; the last two were never fitted."""
+    """`split` applies to gz2/ and stars/. decals/ has only `val`; the rest are never fitted."""
     gz2, stars = (_answers(manifest, data / name, split) for name in ("gz2", "stars"))
     decals = _answers(manifest, data / "decals", "val").dropna(subset="label")
     labelled, typed = gz2.dropna(subset="label"), gz2.dropna(subset="paper_class")

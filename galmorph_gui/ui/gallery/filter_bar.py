@@ -13,7 +13,7 @@ from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.collection import Collection
 from galmorph_gui.ui.theme import icon
 
-_CONFIDENCES = {"Any confidence": (0, 1)}
+_CONFIDENCES: dict[str, tuple[float, float]] = {"Any confidence": (0, 1)}
 _CONFIDENCES |= {f"Under {top:.0%}": (0, top) for top in (0.5, UNCERTAIN_BELOW, 0.8, 0.9, 0.95)}
 _CONFIDENCES |= {f"Over {bottom:.0%}": (bottom, 1) for bottom in (0.8, 0.9, 0.95, 0.99)}
 _GIVES_THE_MODEL_AWAY = {
@@ -72,7 +72,7 @@ class FilterBar(QWidget):
             return {default: None} | {name: name for name in names if name not in hidden}
 
         labels = sorted(filter(None, {query.label, *self._collection.summary.class_counts}))
-        choices = {
+        choices: dict[str, Mapping[str, Any]] = {
             "label": offered("All classes", labels),
             "state": offered("Any state", STATES),
             "flag": offered("Any flag", FLAGS),
@@ -81,7 +81,7 @@ class FilterBar(QWidget):
         }
         for name, box in self.boxes.items():
             if choices[name] != self._choices.get(name):
-                self._choices[name] = choices[name]  # type: ignore[assignment]
+                self._choices[name] = choices[name]
                 box.clear()
                 box.addItems(list(self._choices[name]))
             if not box.view().isVisible():

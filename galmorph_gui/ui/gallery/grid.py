@@ -28,7 +28,8 @@ class Grid(QAbstractScrollArea):
     activated = Signal()
 
     def __init__(self, session: Session, side: int, columns: int | None = None) -> None:
-        super().__init__(frameShape=QFrame.Shape.NoFrame)
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self._collection, self._thumbnails = session.collection, session.thumbnails
         self._labelling = session.labelling
         self._side, self._fixed_columns = side, columns
@@ -163,11 +164,14 @@ class Grid(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, count = Qt.Key, len(self._collection.shown)
         page = max(1, self.viewport().height() // self._pitch) * self.columns
-        steps = {
-            key.Key_Right: 1, key.Key_Down: self.columns, key.Key_PageDown: page, key.Key_End: count,
-            key.Key_Left: -1, key.Key_Up: -self.columns, key.Key_PageUp: -page, key.Key_Home: -count,
-        }  # fmt: skip
-        step = {int(each): by for each, by in steps.items()}.get(event.key())
+        step = 0
+        for back, forward, by in (
+            (key.Key_Left, key.Key_Right, 1),
+            (key.Key_Up, key.Key_Down, self.columns),
+            (key.Key_PageUp, key.Key_PageDown, page),
+            (key.Key_Home, key.Key_End, count),
+        ):
+            step += by * ((event.key() == forward) - (event.key() == back))
         if step and event.modifiers() & _SHIFT:
             self._select_up_to(max(0, min(self._collection.position + step, count - 1)))
         elif step:

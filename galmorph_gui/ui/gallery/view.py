@@ -1,7 +1,7 @@
 """How the Gallery view's parts are laid out and joined."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSlider, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
@@ -23,9 +23,8 @@ class GalleryView(QWidget):
         self.filters = FilterBar(session.collection, actions)
         self.grid, self.table = Grid(session, side), Table(session.collection)
         self.labels, self.review = LabelPane(session, actions), ReviewPane(session, actions)
-        self.side = QSlider(Qt.Orientation.Horizontal, minimum=72, maximum=300, singleStep=24)
-        self.side.setValue(side)
-        self.side.setToolTip("Thumbnail size")
+        self.side = widgets.slider("Thumbnail size", 72, 300, side)
+        self.side.setSingleStep(24)
         self.side.setFixedWidth(80)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.grid)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.stretch import STRETCHES, to_levels
@@ -67,8 +67,7 @@ class Reconstruction(widgets.Card):
         self.cutout = Picture("Cutout", "The crop square, in grey")
         self.rebuilt = Picture("Rebuilt", "The sum of the moments up to the chosen order")
         self.residual = Picture("Residual", "Cutout minus rebuilt: orange is more, blue is less")
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=ORDER, value=ORDER, pageStep=5)
-        self.slider.setAccessibleName("Highest order")
+        self.slider = widgets.slider("The highest order to rebuild from", 0, ORDER, ORDER)
         self.order, self.error = widgets.text(role="strong"), widgets.text(role="muted")
         for label, widest in ((self.order, "Order 400"), (self.error, "error 100.00%")):
             label.setFixedWidth(label.fontMetrics().horizontalAdvance(widest))

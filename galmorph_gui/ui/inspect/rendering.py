@@ -10,7 +10,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.images.stretch import STRETCHES, find_limits, to_levels
 from galmorph_gui.morphology.source import Grid, Source
-from galmorph_gui.morphology.tone import SHOWN_RANGE, stretch
+from galmorph_gui.morphology.tone import SHOWN_RANGE, Tone, stretch
 
 _MAX_SIDE = 1600  # a larger part of an image is binned for the screen
 
@@ -38,6 +38,9 @@ class Renderer:
         # Bands are put on a common scale first, since their units need not balance.
         self._tone = None if is_picture or source is None else replace(source.tone, strength=0)
         strength = 0 if is_picture or source is None else source.tone.strength
+        if self._tone and "unknown-bands" in image.flags:  # its tone is that of the bands' mean
+            sky = np.nanmedian(image.pixels[::4, ::4], axis=(0, 1))
+            self._tone = Tone(sky, self._tone.peak.repeat(3), 0)
         self._curve = STRETCHES[curve or "Linear"]
         height, width = image.pixels.shape[:2]
         grid = self._grid((width / 2, height / 2), max(height, width) / 2)

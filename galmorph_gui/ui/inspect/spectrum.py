@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.ui import widgets
+from galmorph_gui.ui.plots import style_plot
 from galmorph_gui.ui.theme import theme
 
 ORDER = 45
@@ -24,7 +25,6 @@ class Spectrum(widgets.Card):
         self.plot = pg.PlotWidget(enableMenu=False)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(x=True, y=False)
-        self.plot.hideButtons()
         self.plot.setLimits(xMin=-1, xMax=ORDER + 1, minXRange=1)
         self.plot.setRange(xRange=(-1, ORDER + 1), yRange=(_FLOOR, 0.15), padding=0)
         self.plot.getAxis("bottom").setTickSpacing(5, 1)
@@ -68,7 +68,7 @@ class Spectrum(widgets.Card):
 
     def _recolour(self) -> None:
         colours = theme.colours
-        self.plot.setBackground(colours.panel)
+        style_plot(self.plot, "order p", "|Z|")
         faint = QColor(colours.accent)
         faint.setAlpha(45)
         self.stems.setPen(faint)
@@ -77,11 +77,6 @@ class Spectrum(widgets.Card):
         veil = QColor(colours.panel)
         veil.setAlpha(195)
         self._unused.setBrush(veil)
-        for side, title in {"bottom": "order p", "left": "|Z|"}.items():
-            axis = self.plot.getAxis(side)
-            axis.setLabel(title)
-            axis.setPen(colours.line)
-            axis.setTextPen(colours.muted)
 
 
 def _height(magnitudes: Array) -> Array:

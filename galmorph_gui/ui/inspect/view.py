@@ -46,6 +46,6 @@ class InspectView(QWidget):
 
     def _show_moments(self) -> None:
         inspection = self._inspector.inspection
-        analysis = inspection and inspection.analysis
-        self.spectrum.set_moments(analysis and analysis.moments)
+        analysis = inspection.analysis if inspection else None
+        self.spectrum.set_moments(analysis.moments if analysis else None)
         self.reconstruction.set_analysis(analysis)

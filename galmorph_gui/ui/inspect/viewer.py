@@ -76,7 +76,10 @@ class Viewer(widgets.Card):
             lane.drop("overview")
             self._show(inspection, None)
             return
-        image, source = inspection.image, inspection.analysis and inspection.analysis.source
+        image, source = (
+            inspection.image,
+            inspection.analysis.source if inspection.analysis else None,
+        )
         curve, limits = (
             box.currentText() if box.currentIndex() else None for box in (self.stretch, self.limits)
         )

@@ -86,5 +86,5 @@ def _recall(
         for item in items if journal.has_results() else ():
             monitor.check()
             result = journal.recall(item.path)
-            labels.append(result and result.prediction.label)
+            labels.append(result.prediction.label if result else None)
     return labels

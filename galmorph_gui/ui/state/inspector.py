@@ -129,7 +129,7 @@ class Inspector(QObject):
         if isinstance(image, ImageError):
             raise image
         analysis = analyse(image)
-        source = analysis and analysis.source
+        source = analysis.source if analysis else None
         result = classify_source(self._model(manifest), image, source, state)
         if source is None:
             return Inspection(item, result, image)

@@ -2,9 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
+from galmorph_gui.classify import storage
 from galmorph_gui.classify.library import DEFAULT_MODEL, list_models
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.result import file_state
@@ -21,6 +23,7 @@ from galmorph_gui.ui.state.store import Store
 from galmorph_gui.ui.state.thumbnails import Thumbnails
 
 _RECENT_KEPT = 10
+_OPINIONS_SHOWN = 6
 
 
 class Session(QObject):
@@ -46,6 +49,7 @@ class Session(QObject):
         self._is_searching = self._is_started = False
         for lane in self.findChildren(Lane):
             lane.failed.connect(self.failed)
+        self.training = Activity(self)  # its failures show in the wizard
         self.labelling.said.connect(self.said)
         self.collection.opened.connect(self._files_found)
         self.store.opened.connect(self._project_opened)
@@ -75,7 +79,7 @@ class Session(QObject):
 
     @property
     def recent(self) -> list[str]:
-        return list(self.settings.value("recent", [], list))  # type: ignore[call-overload]
+        return cast(list[str], self.settings.value("recent", [], list))
 
     def open(self, paths: list[str]) -> None:
         self._opened_paths = [os.path.abspath(path) for path in paths]
@@ -138,6 +142,13 @@ class Session(QObject):
 
         self.lane.submit(list_models, use, key="models")
 
+    def rename_model(self, manifest: Manifest, name: str, *, choose: bool = False) -> None:
+        is_chosen = choose or manifest == self.manifest
+        self.lane.submit(
+            lambda: storage.rename_model(manifest, name),
+            lambda renamed: self.reload_models(renamed.name if is_chosen else None),
+        )
+
     def choose_model(self, name: str) -> None:
         if not self.models:
             self.failed.emit("The bundled models are missing: install GalMorph again.")
@@ -145,7 +156,7 @@ class Session(QObject):
         before = self.manifest
         self.manifest = next((each for each in self.models if each.name == name), self.models[0])
         self.settings.setValue("model", self.manifest.name)
-        if before is None or before.fingerprint != self.manifest.fingerprint:
+        if before != self.manifest:
             self.batch.cancel()
             for item in self.collection.items:
                 item.models_disagree = False
@@ -166,11 +177,14 @@ class Session(QObject):
         self.collection.set_query(**vars(Query(self.collection.query.text, blind=is_blind)))
 
     def other_models(self) -> list[Manifest]:
-        return [each for each in self.models if each is not self.manifest]
+        """Those whose opinions show beside the chosen model's."""
+        return [each for each in self.models if each is not self.manifest][:_OPINIONS_SHOWN]
 
     def close(self) -> None:
-        for part in (self.batch, self.errand, self.store, self.collection, self.inspector):
+        activities = self.batch, self.errand, self.training
+        for activity in activities:
+            activity.cancel()
+        for part in (self.store, *activities, self.collection, self.inspector, self.thumbnails):
             part.close()
-        self.thumbnails.close()
         self.lane.close()
         self.settings.sync()

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap, QPixmapCache
 
+from galmorph_gui.arrays import Array
 from galmorph_gui.classify.pool import Worker
 from galmorph_gui.errors import ImageError
 from galmorph_gui.review.item import Item
@@ -71,7 +72,11 @@ def _make(maker: Worker, path: str, size: int) -> QImage | None:
     pixels = maker.call(path)
     if isinstance(pixels, ImageError):
         return None
+    return to_image(pixels).scaledToWidth(size, Qt.TransformationMode.SmoothTransformation)
+
+
+def to_image(pixels: Array) -> QImage:
+    """(N, N, 3) uint8 as an image with its own copy of them."""
     side = len(pixels)
     image = QImage(pixels.data, side, side, 3 * side, QImage.Format.Format_RGB888)
-    own_copy = image.convertToFormat(QImage.Format.Format_RGB32)
-    return own_copy.scaledToWidth(size, Qt.TransformationMode.SmoothTransformation)
+    return image.convertToFormat(QImage.Format.Format_RGB32)

@@ -1,0 +1,17 @@
+"""The look that all plots share."""
+
+import pyqtgraph as pg
+
+from galmorph_gui.ui.theme import theme
+
+
+def style_plot(plot: pg.PlotWidget, x_title: str, y_title: str) -> None:
+    colours = theme.colours
+    plot.setBackground(colours.panel)
+    plot.hideButtons()
+    for side, title in (("bottom", x_title), ("left", y_title)):
+        axis = plot.getAxis(side)
+        axis.enableAutoSIPrefix(False)
+        axis.setLabel(title)
+        axis.setPen(colours.line)
+        axis.setTextPen(colours.muted)

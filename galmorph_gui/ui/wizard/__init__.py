@@ -1,0 +1,1 @@
+"""The training wizard: data, method, device, run, results, use."""

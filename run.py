@@ -1,0 +1,100 @@
+"""Set GalMorph up in .venv and run it.
+
+python run.py [PATH…]       open the window; any `galmorph` command works too
+python run.py test          run the tests
+python run.py train-extra   add PyTorch, for training networks
+"""
+
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# What Qt needs from Linux: each library, and its package in Debian and Ubuntu.
+LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+
+
+def loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def provide_libraries() -> None:
+    missing = [name for name in LIBRARIES if not loads(name)] if sys.platform == "linux" else []
+    if not missing:
+        return
+    print("Qt needs these system libraries:", *missing, file=sys.stderr)
+    if shutil.which("apt-get"):
+        command = (
+            f"apt-get update && apt-get install -y {' '.join(map(LIBRARIES.__getitem__, missing))}"
+        )
+    elif shutil.which("dnf"):
+        command = "dnf install -y " + " ".join(f'"{name}()(64bit)"' for name in missing)
+    else:
+        print("Install them with your system's package manager.", file=sys.stderr)
+        return
+    if os.geteuid() == 0:
+        subprocess.run(command, shell=True, stdout=sys.stderr)
+    else:
+        print(f"To get them, run: sudo sh -c '{command}'", file=sys.stderr)
+
+
+def install(extras: str) -> None:
+    """Does nothing while pyproject.toml is as it was at the last installation."""
+    stamp, project = (
+        VENV / f"installed{extras}",
+        (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT),
+    )
+    if stamp.exists() and stamp.read_bytes() == project:
+        return
+    print("Installing GalMorph into .venv. This happens only once.", file=sys.stderr)
+    if not any(VENV.glob("installed*")):
+        subprocess.run([sys.executable, "-m", "venv", VENV], check=True, stdout=sys.stderr)
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
+    subprocess.run(pip, check=True, cwd=ROOT, stdout=sys.stderr)
+    stamp.write_bytes(project)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("GalMorph needs Python 3.11 or newer.")
+    provide_libraries()
+    if arguments[:1] == ["test"]:
+        install("[train,test]")
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    if arguments == ["train-extra"]:
+        install("[train]")
+        return 0
+    install("")
+    return subprocess.call([PYTHON, "-m", "galmorph_gui", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except subprocess.CalledProcessError:
+        sys.exit("The installation failed: see the messages above.")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,77 @@
+import csv
+import io
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from galmorph_gui.locations import RESOURCES
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keeps each test away from the user's own project, settings and models."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("GALMORPH_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        pytest.skip(f"the real data are not in {DATA}")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def labelled(data):
+    """labelled("gz2", split="val") gives (path, row) for each matching row of its labels.csv."""
+
+    def rows(name, **wanted):
+        with (data / name / "labels.csv").open() as file:
+            return [
+                (str(data / name / row["file"]), row)
+                for row in csv.DictReader(file)
+                if all(row[column] == value for column, value in wanted.items())
+            ]
+
+    return rows
+
+
+@pytest.fixture
+def samples(tmp_path):
+    """A copy of the bundled samples: six PNG files and three FITS files."""
+    return Path(shutil.copytree(RESOURCES / "samples", tmp_path / "samples"))
+
+
+@pytest.fixture
+def class_folders(labelled, tmp_path):
+    """Sixteen real spirals and sixteen ellipticals."""
+    for label in ("spiral", "elliptical"):
+        (folder := tmp_path / "classes" / label).mkdir(parents=True)
+        for path, _ in labelled("gz2", split="train", label=label)[:16]:
+            shutil.copyfile(path, folder / Path(path).name)
+    return tmp_path / "classes"
+
+
+@pytest.fixture
+def galmorph(tmp_path):
+    """Runs the real command. The result's `rows` are its standard output, read as CSV."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "galmorph_gui", *map(str, arguments)]
+        done = subprocess.run(
+            command, capture_output=True, encoding="utf-8", cwd=tmp_path, **options
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        done.rows = list(csv.DictReader(io.StringIO(done.stdout)))
+        return done
+
+    return run
