@@ -90,12 +90,12 @@ class SkyImage:
 
         header = self.header.copy()
         # Lookup-table distortions live in other HDUs and move a position by under a pixel.
-        for pattern in ("CPDIS*", "D2IM*", "AXISCORR*"):
+        for pattern in ("CPDIS*", "DP1*", "DP2*", "D2IM*", "AXISCORR*"):
             del header[pattern]
         with warnings.catch_warnings(action="ignore"):
             try:
                 wcs = WCS(header, naxis=2)
-            except (ValueError, KeyError, TypeError, AttributeError, MemoryError):  # from wcslib
+            except Exception:  # of many kinds, and no reason to lose the image
                 return None
         return wcs if wcs.has_celestial else None
 

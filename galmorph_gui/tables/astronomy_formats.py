@@ -1,14 +1,15 @@
 """FITS, VOTable, ECSV and Parquet, written a chunk at a time.
 
-astropy writes only whole tables, so each chunk is written as one, and their bodies are joined.
+astropy writes only tables that are whole in memory, so here it makes just the headers.
 """
 
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO
+from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 from astropy.io import fits
@@ -17,7 +18,10 @@ from astropy.table import Column, Table
 from galmorph_gui.tables.spool import Spool
 
 _UNITS = {"ra": "deg", "dec": "deg"}
-_MEANINGS = {"ra": "pos.eq.ra;meta.main", "dec": "pos.eq.dec;meta.main"}
+_VOTABLE_START = (
+    '<?xml version="1.0" encoding="utf-8"?>\n'
+    '<VOTABLE version="1.4" xmlns="http://www.ivoa.net/xml/VOTable/v1.3"><RESOURCE><TABLE>'
+)
 _FITS_BLOCK, _FITS_MAX_COLUMNS = 2880, 999
 _ILLEGAL_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -30,16 +34,6 @@ def holds_image(path: Path) -> bool:
             )
     except OSError:
         return False
-
-
-def _tables(spool: Spool) -> Iterator[Table]:
-    for chunk in spool.chunks():
-        columns = []
-        for index, (name, kind) in enumerate(spool.columns):
-            values = np.array([row[index] for row in chunk], kind)
-            meta = {"ucd": _MEANINGS[name]} if name in _MEANINGS else None
-            columns.append(Column(values, name, unit=_UNITS.get(name), meta=meta))
-        yield Table(columns)
 
 
 def _write_fits(stream: IO[bytes], spool: Spool) -> None:
@@ -69,27 +63,26 @@ def _write_extension(stream: IO[bytes], spool: Spool, indices: list[int]) -> Non
 
 
 def _write_votable(stream: IO[bytes], spool: Spool) -> None:
-    from astropy.io.votable import from_table
+    def write(text: str) -> None:
+        stream.write(_ILLEGAL_IN_XML.sub(b" ", text.encode()) + b"\n")
 
-    ending = b""
-    for number, table in enumerate(_tables(spool)):
-        buffer = io.BytesIO()
-        with warnings.catch_warnings(action="ignore"):
-            document = from_table(table)
-            for field in document.get_first_table().fields:
-                if field.datatype != "double":
-                    field.arraysize = "*"
-            document.to_xml(buffer)
-        head, start, rest = _ILLEGAL_IN_XML.sub(b" ", buffer.getvalue()).partition(b"<TABLEDATA>")
-        body, end, tail = rest.rpartition(b"</TABLEDATA>")
-        stream.write(head + start + body if number == 0 else body)
-        ending = end + tail
-    stream.write(ending)
+    write(_VOTABLE_START)
+    for name, kind in spool.columns:
+        form = 'datatype="unicodeChar" arraysize="*"' if kind is str else 'datatype="double"'
+        meaning = f' unit="deg" ucd="pos.eq.{name};meta.main"' if name in _UNITS else ""
+        write(f"<FIELD name={quoteattr(name)} {form}{meaning}/>")
+    write("<DATA><TABLEDATA>")
+    for chunk in spool.chunks():
+        for row in chunk:
+            cells = (escape(c) if isinstance(c, str) else "" if c is None else str(c) for c in row)
+            write(f"<TR><TD>{'</TD><TD>'.join(cells)}</TD></TR>")
+    write("</TABLEDATA></DATA></TABLE></RESOURCE></VOTABLE>")
 
 
 def _write_ecsv(stream: IO[bytes], spool: Spool) -> None:
     header = io.StringIO()
-    next(_tables(spool))[:0].write(header, format="ascii.ecsv")
+    empty = [Column([], name, kind, unit=_UNITS.get(name)) for name, kind in spool.columns]
+    Table(empty).write(header, format="ascii.ecsv")
     stream.write(header.getvalue().encode())
     for chunk in spool.chunks():
         # Text is always quoted: astropy would take a row that starts with # for a comment.

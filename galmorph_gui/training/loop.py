@@ -49,6 +49,7 @@ def fit(
     monitor: Monitor,
     stage: str,
     seed: int = 0,
+    before_epoch: Callable[[float], object] = lambda progress: None,
 ) -> None:
     """Train on batches of the indices `examples`, going on from `checkpoint` if it exists.
 
@@ -78,6 +79,7 @@ def fit(
         shuffled = examples[torch.randperm(len(examples))][: batches * schedule.batch_size]
         losses = []
         network.train()
+        before_epoch(state["epoch"] / schedule.epochs)
         for step, batch in enumerate(shuffled.chunk(batches), state["epoch"] * batches):
             monitor.report(stage, step, steps)
             for group in optimiser.param_groups:

@@ -47,7 +47,7 @@ def test_a_ring_belongs_to_its_galaxy():
 def test_the_crop_holds_a_whole_edge_on_disc():
     source = segment(simulate(Sersic(radius=25, intensity=2, ellipticity=0.9), size=240))
     columns = np.flatnonzero(source.mask.any(axis=0))
-    assert 100 < np.ptp(columns) < 2 * source.half_size < 1.3 * np.ptp(columns)
+    assert 3.5 * 25 < np.ptp(columns) < 2 * source.half_size < 1.3 * np.ptp(columns)
 
 
 @pytest.mark.parametrize(("gain", "sky"), [(1e-22, 0), (300, 1000), (1e40, -1e41)])

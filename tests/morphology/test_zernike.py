@@ -88,11 +88,12 @@ def test_flux_relation():
 
 
 def test_reconstruction_improves_with_order():
-    moments, inside = zernike_moments(SPIRAL), SPIRAL * unit_disc(200)
+    blurred = ndimage.gaussian_filter(SPIRAL, 4)  # order 45 resolves about seven pixels
+    moments, inside = zernike_moments(blurred), blurred * unit_disc(200)
     rebuilt = [zernike_reconstruct(moments, order=order) for order in (5, 15, 30, 45)]
     errors = [np.linalg.norm(each - inside) / np.linalg.norm(inside) for each in rebuilt]
     assert errors == sorted(errors, reverse=True) and errors[-1] < 0.07
-    assert rebuilt[0] == pytest.approx(zernike_reconstruct(zernike_moments(SPIRAL, 5)))
+    assert rebuilt[0] == pytest.approx(zernike_reconstruct(zernike_moments(blurred, 5)))
 
 
 def test_batches_of_any_shape_and_type():

@@ -113,7 +113,8 @@ def test_the_default_models_recipe_from_files_to_onnx(data, tmp_path, monkeypatc
     student = trainer.tune(
         "test_efficientnet", schedule, tmp_path / "student.pt", Monitor(), teacher
     )
-    deployed = Deployed(student, trainer.temperature(student))
+    trainer.calibrate(student)
+    deployed = Deployed(student)
     # Training and inference see the same pixels, and give the same answers.
     views = disturbances.warp(disturbances.to_tone(trainer.known["stamps"][:3]), trainer.grid)
     used = np.stack([fisheye.view(stamp) for stamp in examples.stamps[:3]])

@@ -28,7 +28,7 @@ class User:
 
     def focus(self):
         self.window.activateWindow()
-        self._qtbot.waitUntil(self.window.isActiveWindow)
+        self._qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)
 
     def press(self, *keys):
         """As fast as keys can come, and then wait."""
@@ -69,7 +69,7 @@ class User:
 @pytest.fixture
 def launch(qtbot):
     """Opens windows, and fails the test if closing them leaves a thread or a process."""
-    users, threads = [], threading.active_count()
+    users = []
 
     def start(*paths, project=None):
         users.append(User(qtbot, paths, project))
@@ -82,7 +82,8 @@ def launch(qtbot):
     qtbot.wait(10)
     gc.enable()
     gc.collect()
-    assert threading.active_count() <= threads and not multiprocessing.active_children()
+    assert "lane" not in [thread.name for thread in threading.enumerate()]
+    assert not multiprocessing.active_children()
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 from astropy.io import fits
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -46,7 +46,7 @@ def test_dropping_copies_and_arrow_keys_step(launch, samples):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.ShiftModifier,
     )
-    for event in (QDragEnterEvent(QPoint(300, 300), *how), QDropEvent(QPointF(300, 300), *how)):
+    for event in (QDragEnterEvent(QPointF(300, 300), *how), QDropEvent(QPointF(300, 300), *how)):
         QApplication.sendEvent(user.window, event)
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
     user.wait()
@@ -150,8 +150,9 @@ def test_a_large_image_sharpens_when_zoomed(launch, tmp_path, qtbot):
 def test_no_file_is_read_and_no_model_run_on_the_gui_thread(launch, samples, monkeypatch):
     threads = {}
     for owner, name in ((Model, "predict"), (Model, "__init__"), (Worker, "call")):
+        real = getattr(owner, name)
 
-        def watched(*arguments, name=name, real=vars(owner)[name]):
+        def watched(*arguments, name=name, real=real):
             threads.setdefault(name, set()).add(threading.current_thread())
             return real(*arguments)
 

@@ -70,11 +70,14 @@ def test_live_counts_follow_the_cuts(launch, data):
 
 def test_the_projects_labels_are_data_and_a_run_can_be_cancelled(launch, samples, qtbot):
     user = launch(samples)
-    user.press("1", "1", "1", "1", "2", "Ctrl+Shift+T")
+    user.press("1", "1", "1", "1", "2")
+    user.press("Ctrl+Shift+T")
     wizard = user.window.wizard
     user.choose(wizard.data.source, data_page.PROJECT)
     assert "“elliptical” has 1" in wizard.data.problem.text() and not wizard.next.isEnabled()
-    user.press("2", "2", "2", "U", "Ctrl+Shift+T")
+    user.press("2", "2", "2", "U")
+    user.press("Ctrl+Shift+T")
+    assert wizard.data.counts == {"spiral": "4 images", "elliptical": "4 images"}
     user.click(wizard.next)
     wizard.method.repeats.setValue(1000)
     user.click(wizard.next)

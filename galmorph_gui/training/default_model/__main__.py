@@ -29,6 +29,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=150)
     parser.add_argument("--teacher-epochs", type=int, default=40, help="0 for no teacher")
     parser.add_argument("--batch-size", type=int, default=256)
+    parser.add_argument("--harshness", type=float, default=1, help="of the random disturbances")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--checkpoints", type=Path, default=cache_folder() / "default-model")
     parser.add_argument("--score", choices=["val", "test"], default="test", help="the split")
@@ -37,7 +38,7 @@ def main() -> None:
 
     features, monitor = FisheyeFeatures(), Monitor(on_epoch=print)
     examples = load_examples(options.data, features, monitor)
-    trainer = Trainer(examples, features, choose_device(options.device))
+    trainer = Trainer(examples, features, choose_device(options.device), options.harshness)
     teacher, checkpoint = None, options.checkpoints / "student.pt"
     if options.teacher_epochs:
         schedule = Schedule(options.teacher_epochs, 128, 3e-4, weight_decay=0.05)
@@ -45,8 +46,8 @@ def main() -> None:
     schedule = Schedule(options.epochs, options.batch_size, 1.5e-3, weight_decay=0.05)
     student = trainer.tune(STUDENT, schedule, checkpoint, monitor, teacher)
 
-    deployed = Deployed(student, trainer.temperature(student))
-    weights = to_onnx(deployed, (3, features.size, features.size), Deployed.outputs)
+    trainer.calibrate(student)
+    weights = to_onnx(Deployed(student), (3, features.size, features.size), Deployed.outputs)
     stage = Stage.of(list(CLASSES), preprocessing_of(features), weights, ".onnx")
     manifest = Manifest(
         options.output,

@@ -1,4 +1,7 @@
-"""Random changes of framing, band, stretch, seeing and noise, made on the training device."""
+"""Random changes of framing, band, stretch, seeing and noise, made on the training device.
+
+A `harshness` of 1 suits a long training; a short one learns more with less.
+"""
 
 import math
 
@@ -22,29 +25,31 @@ def warp(stamps: Tensor, grid: Tensor) -> Tensor:
     return views.clamp(STAMP_BLACK, STAMP_WHITE).contiguous(memory_format=torch.channels_last)
 
 
-def random_grids(grid: Tensor, like: Tensor) -> Tensor:
+def random_grids(grid: Tensor, like: Tensor, harshness: float) -> Tensor:
     """The fisheye's grid, turned, mirrored, zoomed and shifted anew for each image."""
     angle = _uniform(like, 0, 2 * math.pi)[:, 0]
-    zoom = _uniform(like, -0.2, 0.2)[:, 0] + _uniform(like, -0.2, 0.15)[:, 0]
+    zoom = harshness * (_uniform(like, -0.2, 0.2) + _uniform(like, -0.2, 0.15))[:, 0]
     mirror = torch.where(_chance(like, 0.5)[:, 0], -1.0, 1.0)
     x, y = grid[..., 0] * mirror * zoom.exp(), grid[..., 1] * zoom.exp()
     turned = torch.stack([x * angle.cos() - y * angle.sin(), x * angle.sin() + y * angle.cos()], -1)
     return turned + 0.012 * torch.randn(len(like), 1, 1, 2, device=like.device)
 
 
-def random_frames(stamps: Tensor, fisheye: Fisheye, keep_whole: Tensor) -> Tensor:
+def random_frames(stamps: Tensor, fisheye: Fisheye, keep_whole: Tensor, harshness: float) -> Tensor:
     """(n, 1, side, side) bool: the part of each stamp that a tighter picture would hold."""
     radii = _uniform(stamps, 0, math.log(fisheye.reach)).exp()
-    is_trimmed = _chance(stamps, 0.35) & ~keep_whole.view(-1, 1, 1, 1)
+    is_trimmed = _chance(stamps, 0.35 * harshness) & ~keep_whole.view(-1, 1, 1, 1)
     half_side = torch.where(is_trimmed, radii / fisheye.reach, 9.0)
     across = torch.linspace(-1, 1, stamps.shape[-1], device=stamps.device)
     x, y = (across - half_side * _uniform(stamps, -0.15, 0.15) for _ in range(2))
     return (x.abs() < half_side) & (y.abs() < half_side).transpose(2, 3)
 
 
-def as_another_survey(stamps: Tensor) -> Tensor:
-    """About two thirds of the stamps as another telescope and pipeline might have shown them."""
-    count = max(1, round(0.65 * len(stamps)))  # batches are shuffled, so the first will do
+def as_another_survey(stamps: Tensor, harshness: float) -> Tensor:
+    """Up to two thirds of the stamps as another telescope and pipeline might have shown them."""
+    count = max(
+        1, round(0.65 * harshness * len(stamps))
+    )  # batches are shuffled, so the first will do
     changed = _restretched(_recoloured(_with_sharper_nuclei(stamps[:count])))
     changed = torch.cat([_resampled(group) for group in changed.chunk(_GROUPS)])
     bands = torch.rand(count, 3, 1, 1, device=stamps.device) ** 2 + 0.01

@@ -16,10 +16,21 @@ Logits = dict[str, Tensor]
 class Network(nn.Module):
     def __init__(self, encoder: str, *, pretrained: bool = True) -> None:
         super().__init__()
-        self.encoder = timm.create_model(encoder, pretrained, num_classes=0, drop_path_rate=0.15)
+        self.encoder = timm.create_model(encoder, pretrained, num_classes=0, drop_path_rate=0.1)
         width = getattr(self.encoder, "head_hidden_size")  # noqa: B009
         self.dropout = nn.Dropout(0.2)
         self.heads = nn.Linear(width, sum(_HEADS.values()))
+
+    def freeze_first_stages(self) -> None:
+        """Those of an EfficientNet. They settle early, and take 40% of a CPU's time."""
+        for name in ("conv_stem", "bn1", "blocks.0", "blocks.1"):
+            self.encoder.get_submodule(name).requires_grad_(False).eval()
+
+    @torch.no_grad()
+    def rescale_label(self, scale: Tensor, shift: Tensor) -> None:
+        label = slice(len(CLASSES))
+        self.heads.weight[label] *= scale
+        self.heads.bias[label] = self.heads.bias[label] * scale + shift
 
     def embed(self, views: Tensor) -> Tensor:
         embedding: Tensor = self.encoder((views - 0.25) / 0.3)
@@ -34,18 +45,18 @@ class Network(nn.Module):
 
 
 class Deployed(nn.Module):
-    """The network as it is exported: calibrated probabilities, and the embedding."""
+    """The network as it is exported: probabilities, and the embedding."""
 
     outputs = ("label", "shape", "votes", "embedding")
 
-    def __init__(self, network: Network, temperature: float) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
-        self.network, self.temperature = network, temperature
+        self.network = network
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:
         embedding = self.network.embed(views)
         logits = self.network.answer(embedding)
-        label = (logits["label"] / self.temperature).softmax(1)
+        label = logits["label"].softmax(1)
         return label, logits["shape"].softmax(1), logits["votes"].sigmoid(), embedding
 
 

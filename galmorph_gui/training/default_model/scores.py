@@ -65,7 +65,8 @@ def _answers(manifest: Manifest, folder: Path, split: str | None = None) -> pd.D
     predictions = [result.prediction for _, result in classify_files(table["path"], manifest)]
     table["answer"] = [each.label for each in predictions]
     table["answered_shape"] = [each.details.get("shape") for each in predictions]
-    return table.join(pd.DataFrame([each.probabilities for each in predictions]).fillna(0))
+    table[list(CLASSES)] = [[p.probabilities.get(name, 0) for name in CLASSES] for p in predictions]
+    return table
 
 
 def _with_interval(hits: pd.Series) -> dict[str, Any]:

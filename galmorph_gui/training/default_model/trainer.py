@@ -15,8 +15,10 @@ from galmorph_gui.training.loop import Schedule, fit, mixed_precision
 
 
 class Trainer:
-    def __init__(self, examples: Examples, fisheye: Fisheye, device: torch.device) -> None:
-        self.fisheye, self.device = fisheye, device
+    def __init__(
+        self, examples: Examples, fisheye: Fisheye, device: torch.device, harshness: float = 1
+    ) -> None:
+        self.fisheye, self.device, self.harshness = fisheye, device, harshness
         self.known = {
             name: torch.tensor(values, device=device) for name, values in vars(examples).items()
         }
@@ -40,9 +42,12 @@ class Trainer:
         def loss_of(batch: Tensor) -> Tensor:
             known = {name: values[batch] for name, values in self.known.items()}
             stamps = disturbances.to_tone(known["stamps"])
-            grids = disturbances.random_grids(self.grid, stamps)
-            frames = disturbances.random_frames(stamps, self.fisheye, known["needs_surroundings"])
-            views = disturbances.warp(disturbances.as_another_survey(stamps) * frames, grids)
+            grids = disturbances.random_grids(self.grid, stamps, self.harshness)
+            frames = disturbances.random_frames(
+                stamps, self.fisheye, known["needs_surroundings"], self.harshness
+            )
+            disturbed = disturbances.as_another_survey(stamps, self.harshness)
+            views = disturbances.warp(disturbed * frames, grids)
             with mixed_precision(self.device):
                 logits = network(views)
             loss = supervised_loss(logits, known)
@@ -52,6 +57,10 @@ class Trainer:
             with torch.no_grad(), mixed_precision(self.device):
                 lesson = teacher(clean_views)
             return 0.4 * loss + 0.6 * imitation_loss(logits, lesson)
+
+        def save_time(progress: float) -> None:
+            if self.device.type == "cpu" and "efficientnet" in encoder and progress > 0.3:
+                network.freeze_first_stages()
 
         def validate() -> tuple[float, float]:
             logits, labels = self._validation_logits(network)
@@ -67,14 +76,21 @@ class Trainer:
             checkpoint=checkpoint,
             monitor=monitor,
             stage=f"Tuning {encoder}",
+            before_epoch=save_time,
         )
         return network
 
-    def temperature(self, network: Network) -> float:
-        """The temperature at which the label's probabilities best fit the validation split."""
+    def calibrate(self, network: Network) -> None:
+        """Fit the label's temperature and class offsets to the validation split."""
         logits, labels = self._validation_logits(network)
-        candidates = torch.linspace(0.5, 3, 51).tolist()
-        return float(min(candidates, key=lambda t: float(F.cross_entropy(logits / t, labels))))
+        scale = torch.ones((), device=self.device, requires_grad=True)
+        shift = torch.zeros(logits.shape[1], device=self.device, requires_grad=True)
+        optimiser = torch.optim.Adam([scale, shift], 0.02)
+        for _ in range(300):
+            optimiser.zero_grad()
+            (F.cross_entropy(logits * scale + shift, labels) + 0.01 * (shift**2).sum()).backward()
+            optimiser.step()
+        network.rescale_label(scale, shift)
 
     @torch.no_grad()
     def _validation_logits(self, network: Network) -> tuple[Tensor, Tensor]:

@@ -138,7 +138,9 @@ class Viewer(widgets.Card):
         grid = self._renderer.overview.grid
         whole = QRectF(0, 0, grid.columns * grid.step, grid.rows * grid.step)
         seen = self.canvas.box.viewRect().intersected(whole)
-        if not seen.isEmpty() and seen != whole:
+        if not seen.isEmpty() and max(seen.width(), seen.height()) < 0.7 * max(
+            whole.width(), whole.height()
+        ):
             centre = seen.center().x(), seen.center().y()
             render = partial(self._renderer.tile, centre, max(seen.width(), seen.height()) / 2 + 2)
             self._session.lane.submit(

@@ -1,11 +1,11 @@
 """Classify the open files in the background, into the project's journal."""
 
-import time
+from collections import deque
+from collections.abc import Iterator
 from contextlib import closing, nullcontext
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from galmorph_gui.classify.batch import classify_files
 from galmorph_gui.classify.journal import Journal
@@ -22,69 +22,69 @@ class Batch(Activity):
     def __init__(self, collection: Collection, parent: QObject) -> None:
         super().__init__(parent)
         self._collection = collection
+        self._fresh: deque[tuple[Item, Result]] = deque()  # the worker fills it
+        courier = QTimer(self, interval=100)
+        courier.timeout.connect(self._deliver)
+        courier.start()
+        self.changed.connect(self._deliver)
 
     def classify(
         self, project: Path | None, chosen: Manifest, others: list[Manifest], *, ask_others: bool
     ) -> None:
         """Other models' saved results always count; `ask_others` makes those that are missing."""
-        items = self._collection.items
+        items, fresh = self._collection.items, self._fresh
 
         def work(monitor: Monitor) -> None:
-            labels = self._run(items, project, chosen, monitor, is_chosen=True)
-            if project is None:
-                return
+            labels = []
+            for item, result in _classified(items, project, chosen, monitor, "Classifying"):
+                fresh.append((item, result))
+                labels.append(result.prediction.label)
             for other in others:
                 if ask_others:
-                    answers = self._run(items, project, other, monitor, is_chosen=False)
+                    answers = _classified(items, project, other, monitor, f"Asking {other.name}")
                 else:
-                    answers = _recall(items, project, other, monitor)
-                for item, label, answer in zip(items, labels, answers, strict=False):
-                    if models_disagree(label, chosen.classes, answer, other.classes):
+                    answers = _recalled(items, project, other, monitor)
+                for (item, answer), label in zip(answers, labels, strict=False):
+                    if models_disagree(
+                        label, chosen.classes, answer.prediction.label, other.classes
+                    ):
                         item.models_disagree = True
 
+        def finish(_: None) -> None:
+            self._deliver()
+            self._collection.settle()
+
         if items:
-            self.start("Classifying", work, lambda _: self._collection.settle())
+            self.start("Classifying", work, finish)
 
-    def _run(
-        self,
-        items: list[Item],
-        project: Path | None,
-        manifest: Manifest,
-        monitor: Monitor,
-        *,
-        is_chosen: bool,
-    ) -> list[str | None]:
-        stage = "Classifying" if is_chosen else f"Asking {manifest.name}"
-        labels: list[str | None] = []
-        fresh: list[tuple[Item, Result]] = []
-        due = 0.0
-        paths = (item.path for item in items)
-        with (
-            Journal(project, manifest) if project else nullcontext() as journal,
-            closing(classify_files(paths, manifest, journal, monitor=monitor)) as results,
-        ):
-            for item, (_, result) in zip(items, results, strict=True):
-                labels.append(result.prediction.label)
-                fresh.append((item, result))
-                if time.monotonic() > due or len(labels) == len(items) or monitor.pause.is_set():
-                    if is_chosen:
-                        self.lane.post(partial(self._deliver, fresh, monitor))
-                    fresh, due = [], time.monotonic() + 0.1
-                monitor.report(stage, len(labels), len(items))
-        return labels
+    def abandon(self) -> None:
+        """Cancel, and drop the results that are still on their way."""
+        self.cancel()
+        self._fresh = deque()
 
-    def _deliver(self, results: list[tuple[Item, Result]], monitor: Monitor) -> None:
-        if not monitor.cancel.is_set():
-            self._collection.set_results(results)
+    def _deliver(self) -> None:
+        if self._fresh:
+            self._collection.set_results(self._fresh.popleft() for _ in range(len(self._fresh)))
 
 
-def _recall(
-    items: list[Item], project: Path, manifest: Manifest, monitor: Monitor
-) -> list[str | None]:
-    labels = []
-    with Journal(project, manifest) as journal:
-        for item in items if journal.has_results() else ():
-            monitor.check()
-            result = journal.recall(item.path)
-            labels.append(result.prediction.label if result else None)
-    return labels
+def _classified(
+    items: list[Item], project: Path | None, manifest: Manifest, monitor: Monitor, stage: str
+) -> Iterator[tuple[Item, Result]]:
+    paths = (item.path for item in items)
+    with (
+        Journal(project, manifest) if project else nullcontext() as journal,
+        closing(classify_files(paths, manifest, journal, monitor=monitor)) as results,
+    ):
+        for done, (item, (_, result)) in enumerate(zip(items, results, strict=True), 1):
+            yield item, result
+            monitor.report(stage, done, len(items))
+
+
+def _recalled(
+    items: list[Item], project: Path | None, manifest: Manifest, monitor: Monitor
+) -> Iterator[tuple[Item, Result]]:
+    if project:
+        with Journal(project, manifest) as journal:
+            for item in items if journal.has_results() else ():
+                monitor.check()
+                yield item, journal.recall(item.path) or Result()

@@ -27,7 +27,7 @@ class Lane(QObject):
         self._wake = threading.Condition()
         self._is_closed = False
         self._posted.connect(self._receive, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread = threading.Thread(target=self._serve, name="lane", daemon=True)
         self._thread.start()
 
     @property

@@ -84,7 +84,7 @@ class Session(QObject):
     def open(self, paths: list[str]) -> None:
         self._opened_paths = [os.path.abspath(path) for path in paths]
         self._is_searching = True
-        self.batch.cancel()
+        self.batch.abandon()
         self.thumbnails.forget()
         self.collection.open(paths)
         recent = dict.fromkeys(self._opened_paths[:3] + self.recent)
@@ -157,7 +157,7 @@ class Session(QObject):
         self.manifest = next((each for each in self.models if each.name == name), self.models[0])
         self.settings.setValue("model", self.manifest.name)
         if before != self.manifest:
-            self.batch.cancel()
+            self.batch.abandon()
             for item in self.collection.items:
                 item.models_disagree = False
             self.collection.set_results((item, None) for item in self.collection.items)

@@ -1,0 +1,61 @@
+"""What the benchmarks share. Run them one at a time, on an idle computer."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import psutil
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+IMAGES = sorted((DATA / "gz2" / "images").glob("*.jpg"))
+GALMORPH = [sys.executable, "-m", "galmorph_gui"]
+
+
+def scratch():
+    """A temporary folder that also stands in for the user's data folder."""
+    folder = tempfile.TemporaryDirectory()
+    os.environ["GALMORPH_HOME"] = folder.name
+    return folder
+
+
+def median_seconds(work, repeats):
+    work()
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def many_images(folder, count, sources=IMAGES):
+    """A folder of `count` links to real images."""
+    folder.mkdir()
+    for number, image in enumerate(islice(cycle(sources), count)):
+        (folder / f"{number}.jpg").symlink_to(image)
+    return folder
+
+
+def megabytes(process):
+    """The resident memory of a process and of each of its children."""
+    try:
+        return [each.memory_info().rss / 1e6 for each in (process, *process.children())]
+    except psutil.Error:
+        return [0]
+
+
+def run_watched(*arguments):
+    """Run a command; give its seconds, its largest process's memory, and that of all together."""
+    started, largest, together = time.perf_counter(), 0, 0
+    with psutil.Popen([*GALMORPH, *map(str, arguments)], stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            sizes = megabytes(process)
+            largest, together = max(largest, *sizes), max(together, sum(sizes))
+            time.sleep(0.1)
+    assert process.returncode == 0
+    return time.perf_counter() - started, largest, together

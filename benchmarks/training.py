@@ -1,0 +1,117 @@
+"""The first paper's pipeline: its moments, its SVM, and a release of the real size."""
+
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+from common import DATA, IMAGES, median_seconds, run_watched, scratch
+from PIL import Image, ImageOps
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+from galmorph_gui import read_image, segment, zernike_moments
+from galmorph_gui.classify.features import ZernikeFeatures
+from galmorph_gui.classify.kernel_machine import LOG_OFFSET
+from galmorph_gui.morphology.cutout import crop_square
+from galmorph_gui.progress import Monitor
+from galmorph_gui.training.datasets import from_table
+from galmorph_gui.training.extraction import extract
+from galmorph_gui.training.svm import PENALTY, fit_machine
+
+
+def moments():
+    seconds = dict.fromkeys(["decoding", "segmenting", "cropping", "moments"], 0.0)
+
+    def timed(name, work, *arguments):
+        started = time.perf_counter()
+        value = work(*arguments)
+        seconds[name] += time.perf_counter() - started
+        return value
+
+    for path in IMAGES:
+        image = timed("decoding", read_image, path)
+        cutout = timed("cropping", crop_square, image, timed("segmenting", segment, image))
+        timed("moments", zernike_moments, cutout.grey)
+    for name, total in seconds.items():
+        print(
+            f"{len(IMAGES):,} images, {name}: {total:.1f} s, {total / seconds['decoding']:.2f}× decoding"
+        )
+
+
+def svm():
+    samples = extract(
+        from_table(DATA / "gz2" / "labels.csv", "paper_class"), ZernikeFeatures(), Monitor()
+    )
+    ours = fit_machine(samples.features, samples.labels, samples.origins, 0, Monitor(), "")
+
+    def scaled(rows):
+        return (np.log(rows[:, ours.columns] + LOG_OFFSET) - ours.mean) * ours.scale
+
+    peer = SVC(C=PENALTY, gamma=1, class_weight="balanced").fit(
+        scaled(samples.features), samples.labels
+    )
+    for count in (1, 1000):
+        rows = samples.features[:count]
+        theirs = median_seconds(lambda rows=rows: peer.predict(scaled(rows)), 9) / count
+        own = median_seconds(lambda rows=rows: ours.predict_proba(rows), 9) / count
+        print(
+            f"SVM, {count} at a time: {own * 1e3:.3f} ms each; libsvm {theirs * 1e3:.2f} ms; {theirs / own:.1f}×"
+        )
+
+
+def full_release(home):
+    """240,000 rows of 231 columns, of which 12,280 pass the cuts and have distinct images."""
+    excerpt = pd.read_csv(DATA / "hart16" / "gz2_hart16_excerpt.csv")
+    votes = excerpt.filter(like="weighted_fraction").columns
+    answers = {
+        "spiral": "features_or_disk|edgeon_a05|spiral_a08",
+        "elliptical": "a01_smooth|completely_round|odd_a15",
+        "odd": "odd_a14",
+    }
+    table = excerpt.sample(240_000, replace=True, random_state=0).reset_index(drop=True)
+    table[votes], table["gz2_class"], table["dr7objid"] = (
+        0.5,
+        "Sb",
+        587722981736120000 + table.index,
+    )
+    table = table.join(
+        pd.DataFrame(0.25, table.index, [f"more_{n}" for n in range(231 - table.shape[1])])
+    )
+    labels = pd.read_csv(DATA / "gz2" / "labels.csv")
+    (images := home / "images").mkdir()
+    row = 0
+    for label, count in {
+        "spiral": 6139,
+        "elliptical": 4077,
+        "odd": 1519,
+        "non-galaxy": 545,
+    }.items():
+        files = labels.query("label == @label and split == 'train'")["file"].tolist()
+        if label in answers:
+            table.loc[row : row + count - 1, votes[votes.str.contains(answers[label])]] = 0.99
+        else:
+            table.loc[row : row + count - 1, "gz2_class"] = "A"
+        for number in range(count):
+            with Image.open(DATA / "gz2" / files[number % len(files)]) as picture:
+                ImageOps.crop(picture, number // len(files)).save(images / f"{row}.jpg")
+            row += 1
+    table.to_csv(home / "catalogue.csv", index=False)
+    pd.DataFrame({"objid": table["dr7objid"], "asset_id": table.index}).to_csv(
+        home / "map.csv", index=False
+    )
+    files = "--catalogue", home / "catalogue.csv", "--mapping", home / "map.csv", "--images", images
+    options = "--task", "both", "--oversample", "--repeats", 1, "-o", home / "model"
+    for title in ("first run", "second run"):
+        seconds, _, together = run_watched("train", "gz2", *files, *options)
+        print(f"A full-size release, {title}: {seconds:.0f} s, {together:.0f} MB in all processes")
+
+
+if __name__ == "__main__":
+    with scratch() as home:
+        cv2.setNumThreads(0)
+        with threadpool_limits(1):
+            moments()
+            svm()
+        full_release(Path(home))

@@ -1,0 +1,117 @@
+"""How quickly the real window answers: stepping, the order slider, and 100,000 files."""
+
+import pickle
+import time
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+import psutil
+from common import DATA, many_images, megabytes, scratch
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QPixmapCache
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from galmorph_gui.ui.application import open_window
+
+
+def until(is_done):
+    """Run the event loop until then, paint, and give the seconds that it took."""
+    started, loop, poll = time.perf_counter(), QEventLoop(), QTimer(interval=1)
+    poll.timeout.connect(lambda: is_done() and loop.quit())
+    poll.start()
+    loop.exec()
+    QApplication.processEvents()
+    return time.perf_counter() - started
+
+
+def rest(seconds):
+    end = time.perf_counter() + seconds
+    until(lambda: time.perf_counter() > end)
+
+
+def report(title, seconds):
+    middle, high, worst = np.percentile(seconds, [50, 95, 100]) * 1e3
+    print(f"{title}: median {middle:.1f} ms, 95% under {high:.1f} ms, worst {worst:.1f} ms")
+
+
+def step(window, key):
+    started, viewer, before = (
+        time.perf_counter(),
+        window.inspect.viewer,
+        window.inspect.viewer.inspection,
+    )
+    QTest.keyClick(window.inspect.filmstrip, key)
+    until(lambda: viewer.inspection is not before)
+    elapsed = time.perf_counter() - started
+    rest(0.3)
+    return elapsed
+
+
+def inspecting(window):
+    window.session.open([str(DATA / "hart16" / "images")])
+    until(lambda: window.session.is_idle and window.inspect.viewer.inspection)
+    report("Next galaxy", [step(window, Qt.Key.Key_Right) for _ in range(40)])
+    report("A galaxy not read ahead", [step(window, Qt.Key.Key_PageDown) for _ in range(30)])
+    times = []
+    for order in [*range(44, 0, -1), *range(46)]:
+        started = time.perf_counter()
+        window.inspect.reconstruction.slider.setValue(order)
+        for _ in range(2):
+            QApplication.processEvents()
+        times.append(time.perf_counter() - started)
+    report("Order slider", times)
+
+
+def scrolling(title, view):
+    """The gaps between the turns of a timer that scrolls a little, and now and then far."""
+    bar, turns, timer = view.verticalScrollBar(), [], QTimer(interval=5)
+    random = np.random.default_rng(0)
+
+    def turn():
+        turns.append(time.perf_counter())
+        far = len(turns) % 40 == 0
+        bar.setValue(int(random.integers(bar.maximum())) if far else bar.value() + bar.singleStep())
+
+    timer.timeout.connect(turn)
+    timer.start()
+    rest(12)
+    timer.stop()
+    report(title, np.diff(turns))
+
+
+def browsing(window, folder):
+    grid, collection = window.gallery.grid, window.session.collection
+
+    def is_drawn():
+        items = [collection.shown[position] for position in grid.visible()]
+        return items and all(QPixmapCache.find(ascii(item.path)) for item in items)
+
+    window.commands["gallery"].trigger()
+    window.session.open([str(folder)])
+    print(f"100,000 files, first screen with every thumbnail: {until(is_drawn):.2f} s")
+    scrolling("Scrolling the grid during the batch", grid)
+    window.commands["table"].trigger()
+    scrolling("Scrolling the table during the batch", window.gallery.table)
+    window.commands["table"].trigger()
+    window.session.batch.cancel()
+    until(lambda: window.session.is_idle)
+    # Give every file a result of its own, as a finished batch would.
+    known = [item.result for item in collection.items if item.result]
+    results = (pickle.loads(pickle.dumps(each)) for each in cycle(known))
+    collection.set_results(zip(collection.items, results, strict=False))
+    window.commands["review_queue"].trigger()
+    scrolling("Scrolling the review queue", grid)
+    own, *helpers = megabytes(psutil.Process())
+    print(f"Memory: {own:.0f} MB, and {sum(helpers):.0f} MB in helper processes")
+
+
+if __name__ == "__main__":
+    with scratch() as home:
+        application = QApplication([])
+        window = open_window([], None)
+        until(lambda: window.session.manifest and window.session.is_idle)
+        inspecting(window)
+        browsing(window, many_images(Path(home, "many"), 100_000))
+        window.close()
