@@ -19,5 +19,6 @@ if __name__ == "__main__":
             seconds, largest, _ = run_watched("classify", folder, "-o", Path(home, "out.csv"))
             rate = count / seconds
             print(
-                f"{count:,} files: {seconds:.1f} s, {rate:.0f} per second, {rate / peer:.1f}×; largest process {largest:.0f} MB"
+                f"{count:,} files: {seconds:.1f} s, {rate:.0f} per second, "
+                f"{rate / peer:.1f}×; largest process {largest:.0f} MB"
             )

@@ -24,7 +24,7 @@ QWidget.show = lambda self: (self.installEventFilter(watcher), show(self))
 """
 PROGRAMS = {
     "GalMorph": "from galmorph_gui.cli import main; main([])",
-    "pyqtgraph": "import pyqtgraph as pg; pg.mkQApp(); w = pg.GraphicsLayoutWidget(); w.show(); pg.exec()",
+    "pyqtgraph": "import pyqtgraph as g; g.mkQApp(); w = g.PlotWidget(); w.show(); g.exec()",
 }
 
 times = {name: [] for name in PROGRAMS}

@@ -35,9 +35,7 @@ def moments():
         cutout = timed("cropping", crop_square, image, timed("segmenting", segment, image))
         timed("moments", zernike_moments, cutout.grey)
     for name, total in seconds.items():
-        print(
-            f"{len(IMAGES):,} images, {name}: {total:.1f} s, {total / seconds['decoding']:.2f}× decoding"
-        )
+        print(f"{name}: {total:.1f} s, {total / seconds['decoding']:.2f}× decoding")
 
 
 def svm():
@@ -57,7 +55,8 @@ def svm():
         theirs = median_seconds(lambda rows=rows: peer.predict(scaled(rows)), 9) / count
         own = median_seconds(lambda rows=rows: ours.predict_proba(rows), 9) / count
         print(
-            f"SVM, {count} at a time: {own * 1e3:.3f} ms each; libsvm {theirs * 1e3:.2f} ms; {theirs / own:.1f}×"
+            f"SVM, {count} at a time: {own * 1e3:.3f} ms each; "
+            f"libsvm {theirs * 1e3:.2f} ms; {theirs / own:.1f}×"
         )
 
 

@@ -12,9 +12,7 @@ image, basis = random.random((200, 200)), zemo.zernike_bf(200, 45, 1)
 peer = median_seconds(lambda: zemo.zernike_mom(image, basis), 5)
 for pixels in (image, image.astype(np.float32)):
     ours = median_seconds(lambda pixels=pixels: zernike_moments(pixels), 300)
-    print(
-        f"One {pixels.dtype} image: {ours * 1e3:.2f} ms; ZEMO {peer * 1e3:.0f} ms; {peer / ours:,.0f}×"
-    )
+    print(f"{pixels.dtype}: {ours * 1e3:.2f} ms; ZEMO {peer * 1e3:.0f} ms; {peer / ours:,.0f}×")
 
 # The peer gets the disc's pixels already gathered, and makes the 552 moments with q ≥ 0.
 batch = random.random((512, 200, 200), np.float32)

@@ -52,6 +52,12 @@ class Manifest:
     metrics: dict[str, Any] = field(default_factory=dict)
     credits: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        texts = [self.name, self.description, self.training_data, *self.credits]
+        texts += self.class_notes.values()
+        if not (all(isinstance(text, str) for text in texts) and isinstance(self.metrics, dict)):
+            raise ValueError("a name, description, note or credit is not text")
+
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
         file = folder / MANIFEST_FILE

@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
+from galmorph_gui.images.signatures import starts_like_an_image
+
 SUFFIXES = (".fits", ".fit", ".fts", ".fz", ".jpg", ".jpeg", ".png", ".tif", ".tiff")
 PACKED_SUFFIXES = (".gz", ".bz2")
 
@@ -22,7 +24,8 @@ def has_image_suffix(name: str) -> bool:
 def find_images(paths: Iterable[str]) -> Iterator[str]:
     """Each file named, and each image file below each folder, in name order.
 
-    Hidden files are passed over, and a folder is entered once however many links lead to it.
+    Either its suffix or its content makes a file an image. Hidden files are passed over,
+    and a folder is entered once however many links lead to it.
     A folder that cannot be listed is given as it is, so that it gets a row with an error.
     """
     entered: set[str] = set()
@@ -47,7 +50,9 @@ def _walk(folder: str, entered: set[str]) -> Iterator[str]:
                     continue
                 if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
                     folders.append(entry.name)
-                elif has_image_suffix(entry.name):
+                elif has_image_suffix(entry.name) or (
+                    os.path.isfile(entry) and starts_like_an_image(entry.path)
+                ):
                     files.append(entry.name)
     except OSError:
         yield folder

@@ -1,19 +1,15 @@
 """Recognise a file by its content and read it."""
 
-import bz2
-import gzip
 import os
 import zlib
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from typing import IO, Any
+from typing import IO
 
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images import signatures
 from galmorph_gui.images.files import split_hdu
 from galmorph_gui.images.pictures import read_picture
 from galmorph_gui.images.sky_image import SkyImage
-
-_PICTURE_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
 def read_image(path: str | os.PathLike[str], *, plane: int | None = None) -> SkyImage:
@@ -33,14 +29,14 @@ def read_stream(
 ) -> SkyImage:
     """As `read_image`, for a file that is not on disk by itself, such as one in a zip."""
     try:
-        with opener() as stored, _unpacked(stored) as stream:
+        with opener() as stored, signatures.unpacked(stored) as stream:
             start = stream.read(512)
             stream.seek(0)
-            if start.startswith(b"SIMPLE"):
+            if start.startswith(signatures.FITS):
                 from galmorph_gui.images.fits import read_fits  # astropy is slow to import
 
                 return read_fits(stream, hdu, plane)
-            if not start.startswith(_PICTURE_SIGNATURES):
+            if not start.startswith(signatures.PICTURES):
                 raise ImageError(_why_not_an_image(start))
             if hdu is not None:
                 raise ImageError(f"The file is not FITS, so it has no HDU [{hdu}].")
@@ -53,14 +49,6 @@ def read_stream(
         raise ImageError(f"The file cannot be read: {error.strerror or error}.") from error
     except MemoryError as error:
         raise ImageError("There is not enough memory to read the image.") from error
-
-
-def _unpacked(stored: IO[bytes]) -> AbstractContextManager[Any]:
-    signature = stored.read(3)
-    stored.seek(0)
-    if signature.startswith(b"\x1f\x8b"):
-        return gzip.open(stored)
-    return bz2.open(stored) if signature == b"BZh" else nullcontext(stored)
 
 
 def _why_not_an_image(start: bytes) -> str:

@@ -18,7 +18,7 @@ from galmorph_gui.morphology.tone import (
 )
 
 MIN_IMAGE_SIDE = 12
-MIN_RADIUS = 3.0  # pixels; a smaller source is too small to judge
+MIN_RADIUS = 4.0  # pixels; a smaller source is too small to judge
 _GRID_SIDE = 128  # larger images are binned to about this many cells
 _MIN_RADIUS_IN_CELLS = 6  # a smaller source is looked at again on a finer grid
 _OUTLINE_LEVEL = 0.06  # of the stretched peak, so that deep and shallow images agree
@@ -168,7 +168,7 @@ def _flags(cells: Array, light: Array, radius: float) -> tuple[str, ...]:
         return ("too-small",)
     bright = cells & (light > 0.35)
     raised = {
-        "low-resolution": radius < 2.5 * MIN_RADIUS,
+        "low-resolution": radius < 2 * MIN_RADIUS,
         "at-edge": bright[[0, -1]].any() or bright[:, [0, -1]].any(),
     }
     return tuple(flag for flag, is_raised in raised.items() if is_raised)

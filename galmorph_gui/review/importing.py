@@ -67,13 +67,16 @@ def import_labels(
     with project.transaction():
         classes = project.classes
         spellings = {class_key(name): name for name in [UNSURE, *(each.name for each in classes)]}
+        people = {name.casefold(): name for name in [*project.labellers(), project.me]}
         marks: dict[tuple[str, ...], Mark] = {}
         for row, key in located:
+            who = row.labeller.strip() or labeller
+            who = people.setdefault(who.casefold(), who)
             label = row.label.strip()
             label = label and spellings.setdefault(class_key(label), label)
             values = {LABEL: label, NOTE: row.note} | {TAG + t: "1" for t in split_tags(row.tags)}
             for name, value in values.items():
-                mark = Mark(key, row.labeller.strip() or labeller, name, value)
+                mark = Mark(key, who, name, value)
                 before = marks.get(mark[:3]) or project.current(mark)
                 if not value.strip() or before.value == value:
                     report.unchanged += name == LABEL and bool(value)

@@ -108,6 +108,9 @@ class Project:
         for key, group in groupby(map(Mark._make, rows), lambda mark: mark.object_key):
             yield key, list(group)
 
+    def labellers(self) -> list[str]:
+        return [name for (name,) in self._database.query("SELECT DISTINCT labeller FROM marks")]
+
     def annotations(self, *, since: int = 0) -> dict[str, Annotation]:
         return {key: Annotation.of(marks, self.me) for key, marks in self.marks(since=since)}
 

@@ -81,6 +81,8 @@ class Experiment:
         }
         if self._metadata:
             magnitudes = absolute_magnitudes(self._metadata, dataset.examples)
+            if unknown := int(np.isnan(magnitudes).sum()):
+                dataset.notes.append(f"{unknown:,} have no absolute magnitude in the table.")
             metrics["by_magnitude"] = evaluation.by_magnitude(trials, magnitudes)
         if self.settings.sweep:
             metrics["by_order"] = self._sweep(monitor)

@@ -63,7 +63,7 @@ def test_a_colleagues_labels_show_agreement_and_replace_nothing(samples, importe
 
 def test_the_same_labeller_is_overwritten_only_on_request(samples, imported, exported):
     imported("path,label\nhubble_1.png,spiral\n")
-    done = imported("path,label\nhubble_1.png,odd\n")
+    done = imported("path,label,labeller\nhubble_1.png,odd,LABELS.CSV\n")
     assert done.returncode == 1 and "conflict" in done.stderr
     assert exported("label") == [("hubble_1.png", "spiral")]
     assert imported("path,label\nhubble_1.png,odd\n", "--overwrite").returncode == 0
