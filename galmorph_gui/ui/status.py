@@ -47,8 +47,8 @@ class ActivityBar(QWidget):
         self.setVisible(activity.is_running)
         self._ticker.start() if activity.is_running else self._ticker.stop()
         if activity.is_paused:
-            self._pace, stage = Pace(), "Paused at"
-        self.words.setText(f"{stage} {self._pace.describe(done, total)}" if total else f"{stage}…")
+            self._pace, stage = Pace(), "Paused"
+        self.words.setText(f"{stage}: {self._pace.describe(done, total)}" if total else f"{stage}…")
         self.pause.setIcon(icon("play" if activity.is_paused else "pause"))
         self._bar.setRange(0, max(1, total))
         self._bar.setValue(done)

@@ -218,7 +218,7 @@ def test_a_batch_pauses_cancels_and_goes_on(launch, data, qtbot):
     qtbot.wait(300)
     done = batch.progress[1]
     qtbot.wait(300)
-    assert batch.progress[1] == done and bar.words.text() == f"Paused at {done:,} of 10,170"
+    assert batch.progress[1] == done and bar.words.text() == f"Paused: {done:,} of 10,170"
     user.click(bar.cancel)
     assert not bar.isVisible() and all(item.result for item in user.collection.items[:done])
     user.window.commands["classify"].trigger()
