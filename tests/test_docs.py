@@ -8,7 +8,9 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_python_example_runs(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    exec(re.search(r"```python\n(.*?)```", Path("docs/commands.md").read_text("utf-8"), re.DOTALL)[1])
+    exec(
+        re.search(r"```python\n(.*?)```", Path("docs/commands.md").read_text("utf-8"), re.DOTALL)[1]
+    )
     assert capsys.readouterr().out == "spiral\n"
 
 

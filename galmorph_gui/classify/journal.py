@@ -17,7 +17,7 @@ _SECONDS_BETWEEN_SAVES = 0.25
 
 SCHEMA = (
     """CREATE TABLE IF NOT EXISTS files (
-        path BLOB PRIMARY KEY, state TEXT NOT NULL, object TEXT NOT NULL) WITHOUT ROWID""",
+        path BLOB, state TEXT NOT NULL, object TEXT, PRIMARY KEY (path, object)) WITHOUT ROWID""",
     "CREATE INDEX IF NOT EXISTS files_by_object ON files (object)",
     """CREATE TABLE IF NOT EXISTS results (
         path BLOB, model TEXT, state TEXT NOT NULL, result TEXT NOT NULL,

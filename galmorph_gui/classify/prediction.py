@@ -12,6 +12,7 @@ FLAGS = {
     "at-edge": "The source runs off the edge of the image.",
     "uncertain": "The model is not sure, so this one deserves a look.",
     "unknown-bands": "The header does not name the three bands, so the model saw them in grey.",
+    "missing-band": "A band of the cube is empty, so the model saw the others in grey.",
     "first-plane": "The file is a cube, and only its first plane was used.",
 }
 

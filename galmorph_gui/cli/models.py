@@ -36,4 +36,8 @@ def run(options: argparse.Namespace) -> int:
             "folder": manifest.folder,
         }
         print(*(f"  {name:<10}{fact}\n" for name, fact in facts.items() if fact), sep="")
+    if options.action is None:
+        from galmorph_gui.classify.model import load_model
+
+        print(f"Networks run on: {load_model().device}")
     return 0

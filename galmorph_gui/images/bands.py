@@ -1,8 +1,15 @@
-"""Which plane of a three-band cube is red, which green and which blue."""
+"""Which planes of a cube are red, green and blue."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+import numpy as np
+
+from galmorph_gui.arrays import Array
+
+MAX_BANDS = 6  # a cube with more planes is not taken for a colour image
 
 # Rough wavelengths in nanometres: only their order matters.
 _FILTERS = {
@@ -14,26 +21,44 @@ _LIST_KEYS = ("BANDS", "FILTERS", "BAND", "FILTER", "CTYPE3", "COLORSPC")
 _NUMBERED_KEYS = ("BAND", "FILTER", "FILT", "PLANE", "CHANNEL", "WAVE")
 
 
-def planes_red_to_blue(header: Mapping[str, Any]) -> tuple[int, ...] | None:
-    """The planes that give red, green and blue, or None if the header does not say."""
-    for names in _band_names(header):
+def combine_bands(planes: list[Array], header: Mapping[str, Any]) -> tuple[Array, tuple[str, ...]]:
+    """A cube's planes as one colour or grey image, and the flags that go with it."""
+    wavelengths = _wavelengths(header, len(planes))
+    if wavelengths is None and len(planes) != 3:  # they need not be bands at all
+        return planes[0], ("first-plane",)
+    # At a survey's edge, a band may be all zeros or NaN.
+    filled = [n for n, p in enumerate(planes) if np.fmax.reduce(p, None) > np.fmin.reduce(p, None)]
+    if len(filled) < 3:
+        is_short = 0 < len(filled) < len(planes)
+        grey = np.mean([planes[number] for number in filled or [0]], axis=0)
+        return grey, ("missing-band",) if is_short else ()
+    if wavelengths is None:
+        return np.dstack(planes[::-1]), ("unknown-bands",)
+    nearest = sorted(filled, key=lambda number: abs(math.log(wavelengths[number] / _FILTERS["r"])))
+    red_to_blue = sorted(nearest[:3], key=wavelengths.__getitem__, reverse=True)
+    return np.dstack([planes[number] for number in red_to_blue]), ()
+
+
+def _wavelengths(header: Mapping[str, Any], count: int) -> list[float] | None:
+    for names in _band_names(header, count):
         wavelengths = [_wavelength(name, header) for name in names]
-        if len(wavelengths) == len(set(wavelengths) - {0}) == 3:
-            return tuple(sorted(range(3), key=wavelengths.__getitem__, reverse=True))
+        if len(wavelengths) == len(set(wavelengths) - {0}) == count:
+            return wavelengths
     axis = str(header.get("CTYPE3", "")).upper()[:4]
-    if axis in ("WAVE", "AWAV", "FREQ"):
-        step = header.get("CD3_3", header.get("CDELT3", 1))
-        return (2, 1, 0) if (step > 0) != (axis == "FREQ") else (0, 1, 2)
+    if axis in ("WAVE", "AWAV", "FREQ") and count == 3:
+        is_rising = (header.get("CD3_3", header.get("CDELT3", 1)) > 0) != (axis == "FREQ")
+        return [1, 2, 3] if is_rising else [3, 2, 1]
     return None
 
 
-def _band_names(header: Mapping[str, Any]) -> Iterator[list[str]]:
+def _band_names(header: Mapping[str, Any], count: int) -> Iterator[list[str]]:
     for key in _NUMBERED_KEYS:
         for first in (0, 1):
-            yield [str(header.get(f"{key}{first + plane}", "")) for plane in range(3)]
+            yield [str(header.get(f"{key}{first + plane}", "")) for plane in range(count)]
     for key in _LIST_KEYS:
         text = str(header.get(key, "")).strip()
-        yield list(text) if len(text) == 3 else re.findall(r"[^\s,;/+|'\[\]]+", text)
+        is_letters = len(text) == count and text.isalpha()
+        yield list(text) if is_letters else re.findall(r"[^\s,;/+|'\[\]]+", text)
 
 
 def _wavelength(name: str, header: Mapping[str, Any]) -> float:

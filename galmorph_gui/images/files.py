@@ -21,7 +21,7 @@ def has_image_suffix(name: str) -> bool:
     return suffix in SUFFIXES or (suffix in PACKED_SUFFIXES and stem.endswith(SUFFIXES))
 
 
-def find_images(paths: Iterable[str]) -> Iterator[str]:
+def find_images(paths: Iterable[str], *, by_content: bool = True) -> Iterator[str]:
     """Each file named, and each image file below each folder, in name order.
 
     Either its suffix or its content makes a file an image. Hidden files are passed over,
@@ -32,12 +32,12 @@ def find_images(paths: Iterable[str]) -> Iterator[str]:
     named = dict.fromkeys(paths)
     for path in named:
         if os.path.isdir(path):
-            yield from (found for found in _walk(path, entered) if found not in named)
+            yield from (found for found in _walk(path, entered, by_content) if found not in named)
         else:
             yield path
 
 
-def _walk(folder: str, entered: set[str]) -> Iterator[str]:
+def _walk(folder: str, entered: set[str], by_content: bool) -> Iterator[str]:
     real = os.path.realpath(folder)
     if real in entered:
         return
@@ -51,7 +51,7 @@ def _walk(folder: str, entered: set[str]) -> Iterator[str]:
                 if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
                     folders.append(entry.name)
                 elif has_image_suffix(entry.name) or (
-                    os.path.isfile(entry) and starts_like_an_image(entry.path)
+                    by_content and os.path.isfile(entry) and starts_like_an_image(entry.path)
                 ):
                     files.append(entry.name)
     except OSError:
@@ -60,4 +60,4 @@ def _walk(folder: str, entered: set[str]) -> Iterator[str]:
     prefix = os.path.join(folder, "")
     yield from (prefix + name for name in sorted(files))
     for name in sorted(folders):
-        yield from _walk(prefix + name, entered)
+        yield from _walk(prefix + name, entered, by_content)

@@ -10,8 +10,8 @@ from astropy.io import fits
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
-from galmorph_gui.images.bands import planes_red_to_blue
-from galmorph_gui.images.sky_image import SkyImage, check_size
+from galmorph_gui.images.bands import MAX_BANDS, combine_bands
+from galmorph_gui.images.sky_image import SkyImage, check_size, digest_of
 
 _TRUNCATED = "The FITS file is truncated: it ends before its image does."
 
@@ -84,19 +84,16 @@ def _read_hdu(hdu: Any, index: int, plane: int | None, stream: IO[bytes]) -> Sky
     def read_plane(number: int) -> Array:
         if interleaved:
             values = hdu.data[..., number]
-        elif count <= 3:
+        elif count <= MAX_BANDS:
             values = hdu.data.reshape(count, height, width)[number]
         else:
             values = hdu.section[tuple(map(int, np.unravel_index(number, leading)))]
         return np.array(values, np.result_type(values.dtype, np.float32))
 
-    flags: tuple[str, ...] = ()
     if plane is not None or count == 1:
-        pixels = read_plane(plane or 0)
-    elif count != 3:
-        pixels, flags = read_plane(0), ("first-plane",)
-    else:
-        order = planes_red_to_blue(header)
-        flags = () if order else ("unknown-bands",)
-        pixels = np.dstack([read_plane(number) for number in order or (2, 1, 0)])
-    return SkyImage(pixels, header, index, count, plane or 0, flags)
+        return SkyImage(read_plane(plane or 0), header, index, count, plane or 0)
+    if count > MAX_BANDS:
+        return SkyImage(read_plane(0), header, index, count, flags=("first-plane",))
+    planes = [read_plane(number) for number in range(count)]
+    pixels, flags = combine_bands(planes, header)
+    return SkyImage(pixels, header, index, count, flags=flags, digest=digest_of(*planes))

@@ -2,6 +2,7 @@
 
 import hashlib
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -26,6 +27,13 @@ def to_grey(pixels: Array) -> Array:
     return values @ LUMA if pixels.ndim == 3 else values
 
 
+def digest_of(*arrays: Array) -> bytes:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.digest()
+
+
 def check_size(width: int, height: int) -> None:
     if width * height > MAX_SIDE**2:
         raise ImageError(
@@ -44,6 +52,7 @@ class SkyImage:
     planes: int = 1
     plane: int = 0
     flags: tuple[str, ...] = ()
+    digest: bytes = b""  # of all a cube's planes, since its header decides which are in `pixels`
 
     @property
     def is_fits(self) -> bool:
@@ -56,12 +65,9 @@ class SkyImage:
 
         Projects store this key, so the way it is computed must never change.
         """
-        # A header can reorder a cube's bands, so their order must not count.
-        is_cube = self.is_fits and self.pixels.ndim == 3
-        parts = np.moveaxis(self.pixels, 2, 0) if is_cube else [self.pixels]
-        digests = sorted(hashlib.sha256(np.ascontiguousarray(part).data).digest() for part in parts)
-        place = f"{self.pixels.shape}/{self.hdu or 0}/{self.plane}"
-        return hashlib.sha256(b"".join(digests) + place.encode()).hexdigest()[:32]
+        place = f"{self.pixels.shape[:2]}/{self.hdu or 0}/{self.plane}"
+        digest = self.digest or digest_of(self.pixels)
+        return hashlib.sha256(digest + place.encode()).hexdigest()[:32]
 
     def _finite_pixels(self) -> Array:
         """The pixels, with each missing one replaced by those around it, or else the median."""
@@ -81,6 +87,16 @@ class SkyImage:
         pixels = self._finite_pixels()
         return np.asarray(pixels.mean(axis=2)) if "unknown-bands" in self.flags else pixels
 
+    def valid_header(self) -> "Header":
+        """A copy without the cards that astropy cannot format, such as those that hold a tab."""
+        from astropy.io import fits
+
+        cards = []
+        for card in self.header.cards if self.header else ():
+            with warnings.catch_warnings(action="ignore"), suppress(ValueError, fits.VerifyError):
+                cards.append(fits.Card.fromstring(card.image))
+        return fits.Header(cards)
+
     @cached_property
     def wcs(self) -> "WCS | None":
         """The celestial coordinate system, if the header has one that astropy can use."""
@@ -88,7 +104,7 @@ class SkyImage:
             return None
         from astropy.wcs import WCS
 
-        header = self.header.copy()
+        header = self.valid_header()
         # Lookup-table distortions live in other HDUs and move a position by under a pixel.
         for pattern in ("CPDIS*", "DP1*", "DP2*", "D2IM*", "AXISCORR*"):
             del header[pattern]

@@ -13,29 +13,35 @@ from galmorph_gui.errors import GalMorphError
 from galmorph_gui.images.files import split_hdu
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review.annotation import LABEL, NOTE, Annotation
+from galmorph_gui.review.identification import whereabouts
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project
 from galmorph_gui.safe_writing import replacing
 from galmorph_gui.tables.columns import Columns, Row
 
 LABEL_COLUMNS: Columns = [
-    (name, str) for name in ("path", "label", "note", "labeller", "tags", "time")
+    (name, str) for name in ("path", "label", "note", "labeller", "tags", "time", "replaced_file")
 ]
 _PERSON_COLUMNS = ("label", "person_label", "labeller", "labelled_at", "note", "tags")
 _BEFORE_LABEL = 3  # path, ra and dec
 
 
 def label_rows(project: Project) -> list[Row]:
-    """One row for each image and each person who said something about it."""
+    """One row for each image and each person who said something about it.
+
+    If an image's only file has since been overwritten, the row names it as `replaced_file`.
+    """
     rows: list[Row] = []
-    for key, all_marks in project.marks():
-        paths = project.paths_of(key) or [""]
+    marked = dict(project.marks())
+    for key, place in whereabouts(project, marked).items():
+        all_marks, paths = marked[key], place.holding or place.gone[-1:]
+        replaced = None if paths else next(iter(place.replaced), None)
         for labeller in dict.fromkeys(mark.labeller for mark in all_marks if mark.value):
             marks = [mark for mark in all_marks if mark.labeller == labeller and mark.value]
             values = {mark.field: mark.value for mark in marks}
             own = Annotation.of(marks, labeller)
             said = values.get(LABEL), values.get(NOTE), labeller, ";".join(own.tags)
-            rows += [(path, *said, own.time or marks[-1].time) for path in paths]
+            rows += [(path, *said, own.time or marks[-1].time, replaced) for path in paths or [""]]
     return sorted(rows, key=lambda row: str(row[0]))
 
 

@@ -13,11 +13,11 @@ from galmorph_gui.progress import Monitor
 from galmorph_gui.review.agreement import Agreement
 from galmorph_gui.review.annotation import LABEL, NOTE, TAG, UNSURE, Mark, class_key, split_tags
 from galmorph_gui.review.identification import identify
-from galmorph_gui.review.locating import PATH_COLUMN, Locator
+from galmorph_gui.review.locating import LABEL_COLUMN, PATH_COLUMN, locate
 from galmorph_gui.review.project import LabelClass, Project
 from galmorph_gui.tables.reader import read_table
 
-_REQUIRED = {"path": PATH_COLUMN, "label": ("label", "class")}
+_REQUIRED = {"path": PATH_COLUMN, "label": LABEL_COLUMN}
 _OPTIONAL = {"note": ("note", "notes"), "labeller": ("labeller", "labeler"), "tags": ("tags",)}
 
 
@@ -63,7 +63,7 @@ def import_labels(
     with `overwrite`.
     """
     report = ImportReport()
-    located = list(_locate(project, rows, folder, report, monitor))
+    located = list(_locate(project, rows, folder, report, monitor or Monitor()))
     with project.transaction():
         classes = project.classes
         spellings = {class_key(name): name for name in [UNSURE, *(each.name for each in classes)]}
@@ -109,19 +109,13 @@ def _locate(
     rows: pd.DataFrame,
     folder: Path,
     report: ImportReport,
-    monitor: Monitor | None,
+    monitor: Monitor,
 ) -> Iterator[tuple[Any, str]]:
     """Each row whose image can be found and read, with its object key."""
-    locator = Locator(folder, project.paths())
-    candidates = []
-    for row in rows.itertuples():
-        try:
-            candidates.append((row, locator.find(row.path)))
-        except ImageError as error:
-            report.problems.append((row.Index, f"{row.path}: {error}"))
-    keys = identify(project, (path for _, paths in candidates for path in paths), monitor)
-    for row, paths in candidates:
-        key = keys[paths[0]]
+    found = locate(rows["path"].tolist(), folder, project.paths(), monitor)
+    keys = identify(project, (path for paths in found for path in paths), monitor)
+    for row, paths in zip(rows.itertuples(), found, strict=True):
+        key = keys[paths[0]] if paths else ImageError("The file was not found.")
         if len({keys[path] for path in paths}) > 1:
             key = ImageError(f"The name is ambiguous: it fits {paths[0]} and {paths[1]}.")
         if isinstance(key, GalMorphError):

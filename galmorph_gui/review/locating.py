@@ -1,63 +1,82 @@
-"""Find the image that a table's row means, though the table was made somewhere else."""
+"""Find the images that a table's rows mean, though the table was made somewhere else."""
 
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
+from itertools import chain
 from pathlib import Path
 
 from galmorph_gui.classify.result import file_state
-from galmorph_gui.errors import ImageError
 from galmorph_gui.images.files import find_images, split_hdu
+from galmorph_gui.progress import Monitor
 
 PATH_COLUMN = ("path", "file", "filename", "filepath", "image")
+# In an exported catalogue, `label` may be the model's guess.
+LABEL_COLUMN = ("person_label", "label", "class")
+_FOLDERS_COMPARED = 3
+
+Ending = tuple[str, ...]  # a file's name, then its folders from the inside out
 
 
-class Locator:
-    """Tries a path as it is written, then its name among known files, then below `folder`."""
+def locate(
+    written: Sequence[str], folder: Path, known_paths: Iterable[str], monitor: Monitor
+) -> list[list[str]]:
+    """The files that fit each written path best: none, one, or several if it is ambiguous.
 
-    def __init__(self, folder: Path, known_paths: Iterable[str] = ()) -> None:
-        self._folder = folder
-        self._known_paths = known_paths
+    A path is tried as it stands, and then by its ending, among known files and below `folder`.
+    """
+    locator, found = _Locator(written, folder, known_paths, monitor), []
+    for done, text in enumerate(written):
+        monitor.report("Finding images", done, len(written))
+        found.append(locator.find(text) if text.strip() else [])
+    return found
+
+
+class _Locator:
+    def __init__(
+        self, written: Sequence[str], folder: Path, known_paths: Iterable[str], monitor: Monitor
+    ) -> None:
+        self._folder, self._known_paths, self._monitor = folder, known_paths, monitor
+        self._named_folders = {_ending(text.strip())[1:2] for text in written} - {()}
 
     def find(self, written: str) -> list[str]:
-        """The files that fit best: more than one if the name is ambiguous."""
-        for text in dict.fromkeys([written, written.strip().replace("\\", "/")]):
+        file, hdu = split_hdu(written.strip().replace("\\", "/"))
+        suffix = f"[{hdu}]" if hdu else ""
+        for text in dict.fromkeys([written, file + suffix]):
             for base in (self._folder, Path()):
                 path = os.path.abspath(os.path.join(base, os.path.expanduser(text)))
-                if text and os.path.isfile(split_hdu(path)[0]):
+                if os.path.isfile(split_hdu(path)[0]):
                     return [path]
-        file, hdu = split_hdu(written.strip())
-        parts = _parts(file)
-        named = [path for path in self._known.get(parts[0], ()) if file_state(path)]
-        named = named or self._below_folder.get(parts[0], [])
-        if not named:
-            raise ImageError("The file was not found.")
-        shared = [sum(takewhile(bool, map(eq, parts[1:], _parts(path)[1:]))) for path in named]
-        best = [path for path, count in zip(named, shared, strict=True) if count == max(shared)]
-        return [f"{path}[{hdu}]" if hdu else path for path in best]
+        ending = _ending(file)
+        for length in range(len(ending), 0, -1):
+            fitting = self._by_ending.get(ending[:length], [])
+            if length == 1 < len(ending):  # only the name fits, in some other folder
+                if (self._folder / file).parent.is_dir():
+                    break  # its own folder is here, and lacks it
+                fitting = [
+                    each for each in fitting if _ending(each)[1:2] not in self._named_folders
+                ]
+            if fitting:
+                return [path + suffix for path in fitting[:10]]
+        return []
 
     @cached_property
-    def _known(self) -> dict[str, list[str]]:
-        return _by_name(self._known_paths)
+    def _by_ending(self) -> dict[Ending, list[str]]:
+        below = find_images([os.path.abspath(self._folder)], by_content=False)
+        index, seen = defaultdict(list), set()
+        for path in chain(filter(file_state, self._known_paths), below):
+            self._monitor.check()
+            if path not in seen:
+                seen.add(path)
+                name, *folders = _ending(path)
+                for spelling in {name, os.path.splitext(name)[0]}:
+                    for count in range(len(folders) + 1):
+                        index[spelling, *folders[:count]].append(path)
+        return index
 
-    @cached_property
-    def _below_folder(self) -> dict[str, list[str]]:
-        return _by_name(find_images([os.path.abspath(self._folder)]))
 
-
-def _parts(path: str) -> list[str]:
-    """The file's name, then its folders from the inside out."""
-    return unicodedata.normalize("NFC", path).casefold().replace("\\", "/").split("/")[::-1]
-
-
-def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
-    index = defaultdict(list)
-    for path in paths:
-        name = _parts(path)[0]
-        for spelling in {name, os.path.splitext(name)[0]}:
-            index[spelling].append(path)
-    return index
+def _ending(path: str) -> Ending:
+    parts = unicodedata.normalize("NFC", path).casefold().replace("\\", "/").split("/")
+    return tuple(part for part in parts[::-1] if part != ".")[: _FOLDERS_COMPARED + 1] or ("",)

@@ -3,14 +3,15 @@
 import getpass
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from galmorph_gui.classify.database import stored_path
 from galmorph_gui.classify.result import file_state
+from galmorph_gui.errors import ProjectError
 from galmorph_gui.review.annotation import Annotation, Mark
 from galmorph_gui.review.project_file import default_project, open_project_file
 
@@ -45,8 +46,8 @@ class Project:
 
     def __init__(self, path: Path | None = None, me: str | None = None, *, create: bool = True):
         self.path = (path or default_project()).absolute()
-        self.me = me or login_name()
         self._database = open_project_file(self.path, create=create)
+        self.me: str = me or self.setting("last_labeller", login_name())
         self.transaction = self._database.transaction
 
     def close(self) -> None:
@@ -79,17 +80,31 @@ class Project:
     def remember_files(self, files: Iterable[tuple[str, str, str]]) -> None:
         """Each is a path, its file state and its object key."""
         rows = [(stored_path(path), state, key) for path, state, key in files]
-        with self.transaction():
-            self._database.execute_many("REPLACE INTO files VALUES (?, ?, ?)", rows)
+        with self.transaction():  # which writes nothing if nothing is new
+            self._database.execute_many(
+                "INSERT INTO files VALUES (?, ?, ?) "
+                "ON CONFLICT DO UPDATE SET state = excluded.state WHERE state != excluded.state",
+                rows,
+            )
 
     def paths(self) -> list[str]:
-        return [os.fsdecode(path) for (path,) in self._database.query("SELECT path FROM files")]
+        rows = self._database.query("SELECT DISTINCT path FROM files")
+        return [os.fsdecode(path) for (path,) in rows]
 
     def paths_of(self, key: str) -> list[str]:
-        """The files that hold an object; or, if all have gone, the last that did."""
-        query = "SELECT path FROM files WHERE object = ?"
-        paths = [os.fsdecode(path) for (path,) in self._database.query(query, key)]
-        return [path for path in paths if file_state(path)] or paths[-1:]
+        """Every file that an object has been seen in."""
+        rows = self._database.query("SELECT path FROM files WHERE object = ?", key)
+        return [os.fsdecode(path) for (path,) in rows]
+
+    def marked_keys(self, paths: Container[str]) -> dict[str, str]:
+        """The objects in those of these files that have marks and have not changed."""
+        rows = self._database.query(
+            "SELECT * FROM files WHERE object IN (SELECT object FROM marks)"
+        )
+        files = ((os.fsdecode(path), state, key) for path, state, key in rows)
+        return {
+            path: key for path, state, key in files if path in paths and state == file_state(path)
+        }
 
     # Marks
 
@@ -110,6 +125,22 @@ class Project:
 
     def labellers(self) -> list[str]:
         return [name for (name,) in self._database.query("SELECT DISTINCT labeller FROM marks")]
+
+    def hand_over(self, name: str) -> None:
+        """Put my marks and their history under a name that has none yet."""
+        with self.transaction():
+            if name in self.labellers():
+                raise ProjectError(f"{name} has labels here already, so yours keep their name.")
+            query = self._database.query
+            rename = "UPDATE marks SET labeller = ?, revision = ? WHERE labeller = ?"
+            query(rename, name, self.revision + 1, self.me)
+            query("UPDATE steps SET actor = ? WHERE actor = ?", name, self.me)
+            for step_id, saved in query("SELECT id, changes FROM steps"):
+                changes = json.loads(saved)
+                for mark in chain.from_iterable(changes):
+                    mark[1] = name if mark[1] == self.me else mark[1]
+                query("UPDATE steps SET changes = ? WHERE id = ?", json.dumps(changes), step_id)
+        self.me = name
 
     def annotations(self, *, since: int = 0) -> dict[str, Annotation]:
         return {key: Annotation.of(marks, self.me) for key, marks in self.marks(since=since)}

@@ -146,7 +146,9 @@ def _find(names: Sequence[str], wanted: Wanted) -> dict[str, list[int]]:
 
 def _places(names: Sequence[str], required: Collection[str], wanted: Wanted) -> dict[str, int]:
     found = _find(names, wanted)
-    if missing := [wanted[key][0] for key in required if key not in found]:
+    if missing := [
+        key if key in wanted[key] else wanted[key][0] for key in required if key not in found
+    ]:
         shown = ", ".join(name[:40] for name in names[:12]) + (", …" if len(names) > 12 else "")
         raise TableError(f"has no column “{'” or “'.join(missing)}”. Its columns are: {shown}.")
     for first, *again in found.values():

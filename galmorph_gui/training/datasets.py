@@ -4,20 +4,22 @@ import os
 import zipfile
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from galmorph_gui.classify.result import file_state
-from galmorph_gui.errors import ImageError, TrainingError
+from galmorph_gui.errors import TrainingError
 from galmorph_gui.images.files import find_images
 from galmorph_gui.images.reader import read_image, read_stream
 from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.progress import Monitor
 from galmorph_gui.review.annotation import UNSURE, class_key
-from galmorph_gui.review.identification import identify
-from galmorph_gui.review.locating import PATH_COLUMN, Locator
-from galmorph_gui.review.project import Project
+from galmorph_gui.review.identification import whereabouts
+from galmorph_gui.review.locating import LABEL_COLUMN, PATH_COLUMN, locate
+from galmorph_gui.review.project import DEFAULT_CLASSES, Project
 from galmorph_gui.tables.reader import read_table
 
 MIN_PER_CLASS = 4
@@ -104,42 +106,39 @@ def from_class_folders(folder: Path) -> Dataset:
 
 def from_table(table: Path, label_column: str | None = None) -> Dataset:
     """Rows without a label are left out, and so are those whose `split` is `test`."""
-    labels = (label_column,) if label_column else ("label", "class")
+    labels = (label_column,) if label_column else LABEL_COLUMN
     files = sorted(PATH_COLUMN, key=lambda name: name != "file")
     rows = read_table(table, {"file": files, "label": labels}, {"split": ("split",)})
     rows = rows[rows["label"].str.strip() != ""].reindex(
         columns=["file", "label", "split"], fill_value=""
     )
-    locator, examples = Locator(table.parent), []
-    left_out: Counter[str] = Counter()
-    for file, label, split in rows.itertuples(index=False):
-        try:
-            if split.strip().lower() == "test":
-                left_out["their split is “test”"] += 1
-            elif len(paths := locator.find(file)) > 1:
-                left_out["their name fits several files"] += 1
-            else:
-                examples.append(Example(paths[0], label))
-        except ImageError:
-            left_out["their file was not found"] += 1
+    is_test = rows["split"].str.strip().str.lower() == "test"
+    found = locate(rows["file"][~is_test].tolist(), table.parent, (), Monitor())
+    pairs = zip(found, rows["label"][~is_test], strict=True)
+    examples = [Example(paths[0], label) for paths, label in pairs if len(paths) == 1]
+    left_out = {
+        "their split is “test”": int(is_test.sum()),
+        "their file was not found": found.count([]),
+        "their name fits several files": sum(len(paths) > 1 for paths in found),
+    }
     return _tidied(examples, f"the table {table.name}", left_out)
 
 
 def from_project(path: Path, me: str | None = None) -> Dataset:
     """People's labels only, and none on which they differ."""
-    project, examples = Project(path, me, create=False), []
-    left_out: Counter[str] = Counter()
-    try:
-        for key, said in project.annotations().items():
-            if said.label and not said.in_conflict:
-                # A file that now holds other pixels is no longer the one that was labelled.
-                found = identify(project, project.paths_of(key))
-                if file := next((each for each in found if found[each] == key), None):
-                    examples.append(Example(file, said.label))
-                else:
-                    left_out["their file has gone or changed"] += 1
-    finally:
-        project.close()
+    with closing(Project(path, me, create=False)) as project:
+        said = project.annotations()
+        labels = {
+            key: each.label for key, each in said.items() if each.label and not each.in_conflict
+        }
+        places = whereabouts(project, labels)
+    examples = [
+        Example(places[key].holding[0], labels[key]) for key in labels if places[key].holding
+    ]
+    left_out = {
+        "their file has gone or changed": len(labels) - len(examples),
+        "people disagree about them": sum(each.in_conflict for each in said.values()),
+    }
     return _tidied(examples, f"the labels in {path.name}", left_out)
 
 
@@ -149,7 +148,7 @@ def left_out_notes(left_out: dict[str, int]) -> list[str]:
 
 def _tidied(examples: Sequence[Example], description: str, left_out: dict[str, int]) -> Dataset:
     """One spelling for each class, and nothing that is labelled unsure."""
-    spellings: dict[str, str] = {}
+    spellings = {name: name for name in ("galaxy", *dict(DEFAULT_CLASSES))}
     kept = [
         each._replace(label=spellings.setdefault(class_key(each.label), each.label.strip()))
         for each in examples

@@ -4,7 +4,14 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QFontDatabase
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.tables.columns import valid_text
@@ -34,6 +41,16 @@ def ask_text(parent: QWidget, title: str, question: str, answer: str = "") -> st
     """Empty if the user declines."""
     answer, is_given = QInputDialog.getText(parent, title, question, text=answer)
     return answer.strip() if is_given else ""
+
+
+def confirm(parent: QWidget, title: str, question: str) -> bool:
+    kind = QMessageBox.StandardButton
+    box = QMessageBox(QMessageBox.Icon.Question, title, question, kind.Yes | kind.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(kind.No)
+    is_yes = box.exec() == kind.Yes
+    box.deleteLater()
+    return is_yes
 
 
 def show_text(parent: QWidget, title: str, content: str, *, fixed_width: bool = False) -> None:

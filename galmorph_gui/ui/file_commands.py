@@ -1,5 +1,6 @@
 """The File menu: opening, projects, import and export."""
 
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from galmorph_gui.images.files import PACKED_SUFFIXES, SUFFIXES
 from galmorph_gui.locations import RESOURCES
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review import exporting
+from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project
 from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.writer import write_table
@@ -80,16 +82,22 @@ class FileCommands(QObject):
         if path := QFileDialog.getOpenFileName(self._window, "Open a project", "", _PROJECTS)[0]:
             self._session.open_project(Path(path), create=False)
 
-    def _is_free(self) -> bool:
-        if self._session.errand.is_running:
-            self._session.failed.emit(
-                "Wait for the import or export that is running, or cancel it."
-            )
-        return not self._session.errand.is_running
+    def _start(self, title: str, items: list[Item], work: Callable[[Monitor], str]) -> None:
+        """Once every label that the items have is known."""
+        session = self._session
+        start = partial(session.errand.start, title, work, session.said.emit)
+
+        def go_on(labellers: list[str]) -> None:
+            session.errand.identify(items if labellers else [], start)
+
+        if session.store.path:
+            session.store.run(Project.labellers, go_on)
+        else:
+            start()
 
     def _export(self) -> None:
         items, manifest = self._session.collection.shown, self._session.manifest
-        if not (manifest and self._is_free()):
+        if not (manifest and self._session.errand.is_free()):
             return
         if path := dialogs.save_path(self._window, "Export what is shown", "catalogue", _TABLES):
 
@@ -100,7 +108,7 @@ class FileCommands(QObject):
                 caveat = f"; {waiting:,} are not classified yet" if waiting else ""
                 return f"Exported {len(items):,} rows to {path}{caveat}"
 
-            self._session.errand.start("Exporting", write, self._session.said.emit)
+            self._start("Exporting", items, write)
 
     def _export_labels(self) -> None:
         def write(path: Path, project: Project) -> str:
@@ -113,13 +121,16 @@ class FileCommands(QObject):
 
     def _copy_images(self) -> None:
         title = "Choose where to make the class folders"
-        if self._is_free() and (folder := QFileDialog.getExistingDirectory(self._window, title)):
+        if self._session.errand.is_free() and (
+            folder := QFileDialog.getExistingDirectory(self._window, title)
+        ):
             items = self._session.collection.shown
-            self._session.errand.start(
-                "Copying",
-                partial(exporting.copy_into_class_folders, items, Path(folder)),
-                lambda count: self._session.said.emit(f"Copied {count:,} images into {folder}"),
-            )
+
+            def copy(monitor: Monitor) -> str:
+                count = exporting.copy_into_class_folders(items, Path(folder), monitor)
+                return f"Copied {count:,} of {len(items):,} images into {folder}"
+
+            self._start("Copying", items, copy)
 
     def _import_labels(self) -> None:
         def read(monitor: Monitor) -> "pd.DataFrame":
@@ -127,7 +138,7 @@ class FileCommands(QObject):
 
             return read_labels(table)
 
-        if self._is_free() and (
+        if self._session.errand.is_free() and (
             path := QFileDialog.getOpenFileName(self._window, "Import labels")[0]
         ):
             table = Path(path)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from galmorph_gui.review.annotation import UNSURE
+from galmorph_gui.review.project import Project
 from galmorph_gui.review.query import REVIEW_QUEUE
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
@@ -66,6 +67,17 @@ class LabelCommands(QObject):
         dialog.open()
 
     def _ask_name(self) -> None:
+        store = self._session.store
         question = "The name that your labels are saved under:"
-        if name := dialogs.ask_text(self._window, "Your name", question, self._session.store.me):
-            self._session.rename_labeller(name)
+        name = dialogs.ask_text(self._window, "Your name", question, store.me)
+
+        def rename(labellers: list[str]) -> None:
+            question = (
+                f"Are the labels saved under “{store.me}” yours? If so, they take the new name."
+            )
+            could_be_mine = store.me in labellers and name not in labellers
+            is_mine = could_be_mine and dialogs.confirm(self._window, "Your name", question)
+            self._session.rename_labeller(name, with_labels=is_mine)
+
+        if name not in ("", store.me):
+            store.run(Project.labellers, rename)

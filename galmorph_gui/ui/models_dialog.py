@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QWidget
 
 from galmorph_gui.classify import storage
 from galmorph_gui.classify.library import is_bundled
@@ -77,12 +77,8 @@ class ModelsDialog(QDialog):
             self._session.rename_model(self._chosen, name)
 
     def _delete(self) -> None:
-        kind = QMessageBox.StandardButton
         question = f"Delete {self._chosen.name} and its report for good?"
-        if (
-            QMessageBox.question(self, "Delete the model", question, kind.Yes | kind.No, kind.No)
-            == kind.Yes
-        ):
+        if dialogs.confirm(self, "Delete the model", question):
             self._change(partial(storage.delete_model, self._chosen))
 
     def _export(self) -> None:

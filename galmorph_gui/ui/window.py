@@ -182,7 +182,8 @@ class MainWindow(QMainWindow):
         lines = [f"GalMorph {version('galmorph-gui')}, under the BSD 3-Clause licence."]
         lines += [f"Project: {self.session.store.path}"]
         if manifest := self.session.manifest:
-            lines += ["", manifest.identity, manifest.description, manifest.training_data, ""]
+            lines += ["", manifest.identity, manifest.description, manifest.training_data]
+            lines += [f"It runs on: {self.session.inspector.device}", ""]
             lines += [f"{name}: {note}" for name, note in manifest.class_notes.items()]
             lines += ["", *manifest.credits]
         dialogs.show_text(self, "About GalMorph", "\n".join(lines))

@@ -90,3 +90,24 @@ def test_labels_follow_a_moved_folder_and_survive_classifying(
 def test_exporting_a_missing_project_makes_none(galmorph, tmp_path):
     assert galmorph("labels", "export", "--project", "typo.galmorph").returncode == 2
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("missing", ["empty/hubble_1.png", "D:/away/hubble_1.png"])
+def test_a_missing_file_is_not_taken_for_its_namesake(
+    samples, tmp_path, imported, exported, missing
+):
+    (tmp_path / "empty").mkdir()
+    done = imported(f"path,label\n{missing},odd\nD:/samples/hubble_2.png,odd\n")
+    assert "Row 2" in done.stderr and exported() == [("hubble_2.png",)]
+
+
+def test_a_catalogues_model_labels_are_not_imported_as_a_persons(samples, imported, exported):
+    imported("path,label,person_label\nhubble_1.png,odd,odd\nhubble_2.png,elliptical,\n")
+    assert exported("label") == [("hubble_1.png", "odd")]
+
+
+def test_an_overwritten_file_does_not_inherit_the_label(samples, imported, exported):
+    imported("path,label\nhubble_1.png,odd\n")
+    (samples / "hubble_1.png").write_bytes((samples / "hubble_2.png").read_bytes())
+    for _ in range(2):
+        assert exported("label", "replaced_file") == [("", "odd", str(samples / "hubble_1.png"))]

@@ -116,3 +116,31 @@ def test_lookup_table_distortions_do_not_lose_the_position(data):
     header = image.header
     position = image.sky_position(header["CRPIX1"] - 1, header["CRPIX2"] - 1)
     assert position == pytest.approx((header["CRVAL1"], header["CRVAL2"]))
+
+
+@pytest.mark.parametrize(
+    ("bands", "empty", "first_pixel", "flags"),
+    [
+        ("ugriz", None, [3, 2, 1], ()),
+        ("griz", 2, [3, 1, 0], ()),
+        ("grz", 0, 1.5, ("missing-band",)),
+        ("", 1, 1, ("missing-band",)),
+    ],
+)
+@pytest.mark.parametrize("filler", [0, np.nan])
+def test_more_bands_and_empty_bands(tmp_path, bands, empty, first_pixel, flags, filler):
+    cube = np.stack(
+        [PIXELS * 0 + filler if n == empty else PIXELS + n for n in range(len(bands) or 3)]
+    )
+    fits.writeto(path := tmp_path / "cube.fits", cube, fits.Header({"BANDS": bands}))
+    image = read_image(path)
+    assert (image.pixels[0, 0].tolist(), image.flags) == (first_pixel, flags)
+    fits.delval(path, "BANDS")
+    assert read_image(path).object_key == image.object_key
+
+
+def test_an_illegal_card_costs_neither_header_nor_position(data, tmp_path):
+    content = (data / "fits_forms" / "example_a.fits").read_bytes()
+    (path := tmp_path / "tab.fits").write_bytes(content.replace(b"'DECaLS  '", b"'DECaLS\t '"))
+    image = read_image(path)
+    assert "CRVAL1" in repr(image.valid_header()) and image.sky_position(0, 0)

@@ -13,7 +13,7 @@ import pytest
 
 from galmorph_gui.errors import ProjectError
 from galmorph_gui.review.annotation import Mark
-from galmorph_gui.review.identification import identify
+from galmorph_gui.review.identification import identify, whereabouts
 from galmorph_gui.review.project import Project
 
 
@@ -104,7 +104,7 @@ def test_an_object_keeps_its_key_when_moved_and_renamed(samples, tmp_path):
         (key,) = identify(project, [str(samples / "hubble_1.png")]).values()
         moved = str((samples / "hubble_1.png").rename(tmp_path / "renamed.png"))
         assert identify(project, [moved]) == {moved: key}
-        assert project.paths_of(key) == [moved]
+        assert whereabouts(project, [key])[key].holding == [moved]
 
 
 def run_sql(path, statement):

@@ -223,3 +223,51 @@ def test_a_batch_pauses_cancels_and_goes_on(launch, data, qtbot):
     assert not bar.isVisible() and all(item.result for item in user.collection.items[:done])
     user.window.commands["classify"].trigger()
     qtbot.waitUntil(lambda: batch.progress[1] > done + 50, timeout=60_000)
+
+
+def test_labels_show_and_export_though_no_batch_has_run(
+    launch, samples, tmp_path, answer_with, monkeypatch
+):
+    user = launch(samples)
+    user.press("Right", "Right", "4")
+    monkeypatch.setattr(user.session.batch, "classify", lambda *_, **__: None)
+    user.session.open([str(samples)])
+    user.wait()
+    assert user.labels[2] == "odd"
+    user.session.open([str(samples.rename(tmp_path / "moved"))])
+    user.wait()
+    answer_with(tmp_path / "out.csv")
+    user.press("Ctrl+E")
+    assert (
+        list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))[2]["label"] == "odd"
+    )
+
+
+def test_many_unclassified_files_can_be_labelled_at_once(launch, data, monkeypatch):
+    user = launch()
+    monkeypatch.setattr(user.session.batch, "classify", lambda *_, **__: None)
+    user.session.open([str(data / "hart16" / "images")])
+    user.wait()
+    user.press("Ctrl+A", "4")
+    assert user.labels == ["odd"] * 263
+
+
+def test_my_labels_follow_my_new_name(launch, samples, monkeypatch):
+    user = launch(samples)
+    user.press("1", "2")
+    monkeypatch.setattr("galmorph_gui.ui.dialogs.ask_text", lambda *_: "observer")
+    monkeypatch.setattr("galmorph_gui.ui.dialogs.confirm", lambda *_: True)
+    user.press("Ctrl+Shift+K")
+    user.press("Ctrl+Z")
+    assert [item.annotation.labels for item in user.collection.items[:2]] == [
+        {"observer": "spiral"},
+        {},
+    ]
+
+
+def test_a_project_that_is_away_is_reported_and_not_forgotten(launch, samples, tmp_path):
+    launch(samples).window.close()
+    launch(samples, project=(path := tmp_path / "away.galmorph")).window.close()
+    path.unlink()
+    user = launch()
+    assert user.window.banner.isVisible() and user.session.settings.value("project") == str(path)

@@ -1,5 +1,3 @@
-from PySide6.QtWidgets import QMessageBox
-
 from galmorph_gui.ui.models_dialog import ModelsDialog
 from galmorph_gui.ui.wizard import data_page
 
@@ -46,7 +44,7 @@ def test_from_class_folders_to_a_model_in_use(
     dialog.list.setCurrentRow(model_names(user).index("arms"))
     answer_with(tmp_path / "arms.zip")
     user.click(dialog.export)
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Yes)
+    monkeypatch.setattr("galmorph_gui.ui.dialogs.confirm", lambda *_: True)
     user.click(dialog.delete)
     assert "arms" not in model_names(user) and user.window.model_box.currentText() == "galmorph"
     user.click(dialog.import_)

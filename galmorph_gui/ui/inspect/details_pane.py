@@ -34,5 +34,5 @@ class DetailsPane(widgets.Card):
     def _show_header(self) -> None:
         inspection = self._inspector.inspection
         if inspection and inspection.image and inspection.image.header is not None:
-            cards = repr(inspection.image.header)
+            cards = repr(inspection.image.valid_header())
             dialogs.show_text(self, "FITS header", cards, fixed_width=True)

@@ -98,7 +98,12 @@ class Viewer(widgets.Card):
         self.name.setText(valid_text(inspection.item.name) if inspection else "")
         self.name.setToolTip(widgets.tooltip(inspection.item.path) if inspection else "")
         if inspection is None or inspection.image is None or renderer is None:
-            nothing = "No image matches the Gallery’s filters."
+            awaited = self._session.collection.current
+            nothing = (
+                f"Reading {valid_text(awaited.name)}…"
+                if awaited
+                else "No image matches the Gallery’s filters."
+            )
             self.message.setText(str(inspection.result.error) if inspection else nothing)
             self._pages.setCurrentWidget(self.message)
             return

@@ -162,10 +162,15 @@ class Collection(QObject):
         for item, result in results:
             item.set_result(result)
             if result and result.object_key:
-                self.identify(item, result.object_key)
+                self._identify(item, result.object_key)
         self._note_change()
 
-    def identify(self, item: Item, key: str) -> None:
+    def set_keys(self, keys: dict[Item, str]) -> None:
+        for item, key in keys.items():
+            self._identify(item, key)
+        self._note_change()
+
+    def _identify(self, item: Item, key: str) -> None:
         if item.object_key != key:
             item.object_key, item.annotation = key, self._annotations.get(key, NO_ANNOTATION)
             self._by_object[key] = (*self._by_object.get(key, ()), item)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.classify.manifest import Manifest
@@ -53,7 +53,16 @@ class Inspector(QObject):
         self._reader: Worker | None = None
         self._models: dict[tuple[str, str], Model] = {}
         self._recent: OrderedDict[object, Inspection] = OrderedDict()
+        # Label keys already act on the new file, so the old one must not stay on screen.
+        self._clear_if_slow = QTimer(self, singleShot=True, interval=150)
+        self._clear_if_slow.timeout.connect(lambda: self._publish(None))
         collection.current_changed.connect(self._inspect)
+
+    @property
+    def device(self) -> str:
+        """What the chosen model really runs on, once it is loaded."""
+        model = self._chosen and self._models.get((self._chosen.name, self._chosen.fingerprint))
+        return model.device if model else "not loaded yet"
 
     def use(self, chosen: Manifest, others: list[Manifest]) -> None:
         self._chosen, self._others = chosen, others
@@ -77,9 +86,12 @@ class Inspector(QObject):
             self.lane.drop("current")
             self._publish(None)
         else:
+            if not self._clear_if_slow.isActive():
+                self._clear_if_slow.start()
             self.lane.submit(partial(self._load, item, self._chosen), self._publish, key="current")
 
     def _publish(self, inspection: Inspection | None) -> None:
+        self._clear_if_slow.stop()
         self.inspection, self.opinions = inspection, {}
         collection = self._collection
         if inspection:

@@ -6,14 +6,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from galmorph_gui.review.annotation import LABEL, NOTE, TAG, Mark
+from galmorph_gui.review.annotation import LABEL, NOTE, TAG, Mark, class_key
 from galmorph_gui.review.identification import identify
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project, Step
 from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.errand import Errand, unidentified
 from galmorph_gui.ui.state.store import Store
 
 Fields = dict[str, str]
+_READ_WHILE_KEYS_WAIT = 100  # more files are read with a progress bar, and can be cancelled
 
 
 class Labelling(QObject):
@@ -21,9 +23,11 @@ class Labelling(QObject):
 
     said = Signal(str)
 
-    def __init__(self, collection: Collection, store: Store, parent: QObject) -> None:
+    def __init__(
+        self, collection: Collection, store: Store, errand: Errand, parent: QObject
+    ) -> None:
         super().__init__(parent)
-        self._collection, self._store = collection, store
+        self._collection, self._store, self._errand = collection, store, errand
         self._waiting: deque[Callable[[], object]] = deque()
         self.is_saving = False
 
@@ -36,8 +40,12 @@ class Labelling(QObject):
         self._in_turn(lambda: self._label(title, lambda item: name, move_on=bool(name)))
 
     def accept(self) -> None:
-        title = "Accepted the model’s label"
-        self._in_turn(lambda: self._label(title, lambda item: item.model_label, move_on=True))
+        spellings = {class_key(name): name for name, _ in self._store.classes}
+
+        def label_of(item: Item) -> str | None:
+            return item.model_label and spellings.get(class_key(item.model_label), item.model_label)
+
+        self._in_turn(lambda: self._label("Accepted the model’s label", label_of, move_on=True))
 
     def note(self, items: list[Item], text: str) -> None:
         self._save("Saved the note", {item: {NOTE: text} for item in items})
@@ -62,19 +70,25 @@ class Labelling(QObject):
             if move_on and collection.selected is selected:  # and not if the user clicked away
                 collection.go_to(max(selected) + 1)
 
-        if fields:
+        if len(unidentified(fields)) > _READ_WHILE_KEYS_WAIT:
+            self._save(title, fields)
+        elif fields:
             self._run(partial(_write, title, fields), partial(self._saved, advance))
         elif labels:
             self.said.emit("The model has no answer to accept.")
 
     def _save(self, title: str, fields: dict[Item, Fields]) -> None:
-        self._store.run(partial(_write, title, fields), partial(self._saved, lambda: None))
+        save = partial(
+            self._store.run, partial(_write, title, fields), partial(self._saved, lambda: None)
+        )
+        if len(unidentified(fields)) <= _READ_WHILE_KEYS_WAIT:
+            save()
+        elif self._errand.is_free():
+            self._errand.identify(list(fields), save)
 
     def _saved(self, then: Callable[[], None], outcome: tuple[str, dict[Item, str]]) -> None:
         message, keys = outcome
-        for item, key in keys.items():
-            self._collection.identify(item, key)
-        self._collection.set_results([])
+        self._collection.set_keys(keys)
         self.said.emit(message)
         then()
 
@@ -109,13 +123,16 @@ class Labelling(QObject):
 
 
 def _write(title: str, fields: dict[Item, Fields], project: Project) -> tuple[str, dict[Item, str]]:
-    found = identify(project, (item.path for item in fields if not item.error))
+    # Those that were inspected before the batch reached them.
+    read = [(item.path, item.result) for item in fields if item.result and item.result.file_state]
+    project.remember_files((path, each.file_state, str(each.object_key)) for path, each in read)
+    found = identify(project, (item.path for item in unidentified(fields)))
     # What the person saw counts, even if the file has since changed or gone.
     candidates = {item: item.object_key or found.get(item.path) for item in fields}
     keys = {item: key for item, key in candidates.items() if isinstance(key, str)}
     if len(keys) > 1:
         title += f" ({len(keys):,} images)"
-    project.apply(
+    step = project.apply(
         title,
         (
             Mark(key, project.me, *pair)
@@ -126,4 +143,4 @@ def _write(title: str, fields: dict[Item, Fields], project: Project) -> tuple[st
     if unreadable := len(fields) - len(keys):
         skipped = f"Passed over {unreadable:,} that cannot be read"
         return f"{title}. {skipped}" if keys else skipped, keys
-    return title, keys
+    return title if step.object_keys else "There was nothing of yours to clear", keys

@@ -11,11 +11,13 @@ from galmorph_gui.classify.library import DEFAULT_MODEL, list_models
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.result import file_state
 from galmorph_gui.locations import user_folder
-from galmorph_gui.review.project import login_name
+from galmorph_gui.review.item import Item
+from galmorph_gui.review.project import Project, login_name
 from galmorph_gui.review.query import Query
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.batch import Batch
 from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.errand import Errand
 from galmorph_gui.ui.state.inspector import Inspector
 from galmorph_gui.ui.state.labelling import Labelling
 from galmorph_gui.ui.state.lane import Lane
@@ -39,11 +41,12 @@ class Session(QObject):
         self.manifest: Manifest | None = None
         self.collection = Collection(self)
         self.store = Store(self.collection, self)
-        self.labelling = Labelling(self.collection, self.store, self)
+        self.errand = Errand(self.collection, self.store, self)
+        self.labelling = Labelling(self.collection, self.store, self.errand, self)
         self.inspector = Inspector(self.collection, self)
         self.thumbnails = Thumbnails(self)
         self.batch = Batch(self.collection, self)
-        self.errand = Activity(self)  # an import or an export
+
         self.lane = Lane(self)  # short jobs, such as drawing
         self._opened_paths: list[str] = []
         self._is_searching = self._is_started = False
@@ -60,15 +63,17 @@ class Session(QObject):
         def begin() -> None:
             self._is_started = True
             self.classify()
+            if missing:  # its drive may be back next time
+                self.settings.setValue("project", missing)
+                self.failed.emit(f"{missing} is not there now, so the default project is open.")
 
         if paths:
             self.open(paths)
         self.reload_models()
-        last = str(self.settings.value("project", ""))
+        missing, last = "", str(self.settings.value("project", ""))
         me = str(self.settings.value("labeller", login_name()))
         if project is None and last and not os.path.exists(last):
-            self.failed.emit(f"{last} is not there any more, so the default project is open.")
-            last = ""
+            missing, last = last, ""
         self.store.open(project or (Path(last) if last else None), me, finally_=begin)
 
     @property
@@ -102,6 +107,17 @@ class Session(QObject):
         paths = self._opened_paths
         self.store.run(lambda project: project.set_setting("opened", paths))
 
+    def _show_saved_labels(self) -> None:
+        """At once, and not only as the batch reaches each file."""
+        items = self.collection.items
+
+        def look_up(project: Project) -> dict[Item, str]:
+            by_path = {item.path: item for item in items}
+            return {by_path[path]: key for path, key in project.marked_keys(by_path).items()}
+
+        if self.store.path:
+            self.store.run(look_up, self.collection.set_keys)
+
     def _files_found(self) -> None:
         self._is_searching = False
         if self._opened_paths and not self.collection.items:
@@ -115,9 +131,12 @@ class Session(QObject):
     def open_project(self, path: Path, *, create: bool) -> None:
         self.store.open(path, self.store.me, create=create)
 
-    def rename_labeller(self, name: str) -> None:
-        self.settings.setValue("labeller", name)
-        self.store.open(self.store.path, name)
+    def rename_labeller(self, name: str, *, with_labels: bool) -> None:
+        def become(_: object) -> None:
+            self.settings.setValue("labeller", name)
+            self.store.open(self.store.path, name)
+
+        self.store.run(lambda project: project.hand_over(name) if with_labels else None, become)
 
     def _project_opened(self, last_opened: list[str]) -> None:
         self.settings.setValue("project", str(self.store.path))
@@ -169,6 +188,7 @@ class Session(QObject):
     def classify(self, *, ask_others: bool = False) -> None:
         """Classify whatever the journal does not hold yet."""
         if self.manifest and self._is_started and not self._is_searching:
+            self._show_saved_labels()
             others = self.other_models()
             self.batch.classify(self.store.path, self.manifest, others, ask_others=ask_others)
 

@@ -1,6 +1,7 @@
 """The open project, kept on a thread of its own so that a slow disk never stalls the window."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -49,6 +50,9 @@ class Store(QObject):
 
         def work() -> tuple[Path, list[str], _News]:
             project = Project(path, me, create=create)
+            if project.setting("last_labeller", login_name()) != me:  # for the commands
+                with suppress(ProjectError):  # a read-only project can still be looked at
+                    project.set_setting("last_labeller", me)
             if self._project:
                 self._project.close()
             self._project, self._revision = project, 0

@@ -67,6 +67,9 @@ class DataPage(Page):
             widgets.column(widgets.row(self.source, None), *self._forms.values(), scroller)
         )
         self.source.currentIndexChanged.connect(self.enter)
+        # A change on this page would cancel the download.
+        self.gz2.download_started.connect(lambda: self.setEnabled(False))
+        session.training.changed.connect(self._unlock)
         for form in (self.folder, self.table, self.gz2):
             form.changed.connect(self.enter)
 
@@ -81,6 +84,10 @@ class DataPage(Page):
             self.session.training.start("Reading the labels", partial(_preview, load), self._show)
         else:
             self.session.training.cancel()
+
+    def _unlock(self) -> None:
+        if not self.session.training.is_running:
+            self.setEnabled(True)
 
     def _loader(self) -> Callable[[], tuple[Datasets, dict[str, str]]] | None:
         source, store = self.source.currentText(), self.session.store

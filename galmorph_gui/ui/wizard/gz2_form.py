@@ -16,6 +16,7 @@ _TASKS = {"Galaxy types": "type", "Galaxy or not": "gate", "Both, chained": "bot
 
 class Gz2Form(QWidget):
     changed = Signal()
+    download_started = Signal()
 
     def __init__(self, activity: Activity) -> None:
         super().__init__()
@@ -70,3 +71,4 @@ class Gz2Form(QWidget):
 
         if folder := QFileDialog.getExistingDirectory(self, "Choose a folder to download into"):
             self._activity.start("Downloading", fetch, fill_in)
+            self.download_started.emit()
