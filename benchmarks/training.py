@@ -4,7 +4,6 @@ import time
 from pathlib import Path
 
 import cv2
-import numpy as np
 import pandas as pd
 from common import DATA, IMAGES, median_seconds, run_watched, scratch
 from PIL import Image, ImageOps
@@ -13,7 +12,6 @@ from threadpoolctl import threadpool_limits
 
 from galmorph_gui import read_image, segment, zernike_moments
 from galmorph_gui.classify.features import ZernikeFeatures
-from galmorph_gui.classify.kernel_machine import LOG_OFFSET
 from galmorph_gui.morphology.cutout import crop_square
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.datasets import from_table
@@ -45,7 +43,7 @@ def svm():
     ours = fit_machine(samples.features, samples.labels, samples.origins, 0, Monitor(), "")
 
     def scaled(rows):
-        return (np.log(rows[:, ours.columns] + LOG_OFFSET) - ours.mean) * ours.scale
+        return (rows[:, ours.columns] - ours.mean) * ours.scale
 
     peer = SVC(C=PENALTY, gamma=1, class_weight="balanced").fit(
         scaled(samples.features), samples.labels

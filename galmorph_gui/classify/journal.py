@@ -15,12 +15,13 @@ from galmorph_gui.classify.result import Result, file_state
 PIPELINE_VERSION = 1
 _SECONDS_BETWEEN_SAVES = 0.25
 
+# Key columns come first: otherwise the integrity check of SQLite 3.40 reports false damage.
 SCHEMA = (
     """CREATE TABLE IF NOT EXISTS files (
-        path BLOB, state TEXT NOT NULL, object TEXT, PRIMARY KEY (path, object)) WITHOUT ROWID""",
+        path BLOB, object TEXT, state TEXT NOT NULL, PRIMARY KEY (path, object)) WITHOUT ROWID""",
     "CREATE INDEX IF NOT EXISTS files_by_object ON files (object)",
     """CREATE TABLE IF NOT EXISTS results (
-        path BLOB, model TEXT, state TEXT NOT NULL, result TEXT NOT NULL,
+        model TEXT, path BLOB, state TEXT NOT NULL, result TEXT NOT NULL,
         PRIMARY KEY (model, path)) WITHOUT ROWID""",
 )
 
@@ -70,11 +71,11 @@ class Journal:
         with self._database.transaction():
             self._database.execute_many(
                 "REPLACE INTO results VALUES (?, ?, ?, ?)",
-                [(path, self._model, each.file_state, _encoded(each)) for path, each in unsaved],
+                [(self._model, path, each.file_state, _encoded(each)) for path, each in unsaved],
             )
             self._database.execute_many(
                 "REPLACE INTO files VALUES (?, ?, ?)",
-                [(path, each.file_state, each.object_key) for path, each in unsaved],
+                [(path, each.object_key, each.file_state) for path, each in unsaved],
             )
         self._saved_at = time.monotonic()
 

@@ -6,12 +6,10 @@ import numpy as np
 
 from galmorph_gui.arrays import Array
 
-LOG_OFFSET = 1e-3  # keeps the logarithm of a vanishing moment finite
-
 
 @dataclass(frozen=True, eq=False)
 class KernelMachine:
-    """softmax(exp(−|x − v|²) · weights + bias) over support vectors v, in scaled log moments."""
+    """softmax(exp(−|x − v|²) · weights + bias) over support vectors v, in scaled moments."""
 
     columns: Array  # the features that it uses
     mean: Array
@@ -22,7 +20,7 @@ class KernelMachine:
     bias: Array
 
     def predict_proba(self, magnitudes: Array) -> Array:
-        points = (np.log(magnitudes[:, self.columns] + LOG_OFFSET) - self.mean) * self.scale
+        points = (magnitudes[:, self.columns] - self.mean) * self.scale
         own = (points**2).sum(axis=1, keepdims=True)
         logits = (
             np.exp(2 * (points @ self.vectors) - own - self.squared_lengths) @ self.weights

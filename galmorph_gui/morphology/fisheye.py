@@ -1,6 +1,6 @@
 """A small view that keeps a galaxy sharp and still shows the stars and trails around it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -26,6 +26,9 @@ class Fisheye:
 
     def stamp(self, image: SkyImage, source: Source) -> Array:
         """(stamp_size, stamp_size, 3) uint8."""
+        if not image.is_fits:  # a picture's sky keeps its tint, which betrays a bright star nearby
+            neutral = np.full_like(source.tone.sky, source.tone.sky.min())
+            source = replace(source, tone=replace(source.tone, sky=neutral))
         half_size = self.reach * source.radius
         pixels = crop_square(image, source, half_size=half_size, size=self.stamp_size).pixels
         gain = 255 / (STAMP_WHITE - STAMP_BLACK)

@@ -13,6 +13,7 @@ from galmorph_gui.morphology.tone import (
     TYPICAL_COLOUR,
     Tone,
     sky_and_noise,
+    sky_tilt,
     stretch,
     stretch_strength,
 )
@@ -62,6 +63,9 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
     smooth = cv2.GaussianBlur(to_grey(binned), (0, 0), 0.9)
     if np.ptp(smooth) <= 1e-12 * np.abs(smooth).max():
         return None
+    tilt = sky_tilt(smooth)
+    binned -= tilt if binned.ndim == 2 else np.dstack([tilt] * 3)
+    smooth -= tilt
     is_sky, noise = sky_and_noise(smooth)
     sky = np.atleast_1d(binned[is_sky].mean(axis=0))
     light = smooth - smooth[is_sky].mean()

@@ -60,6 +60,25 @@ def stretch_strength(light: Array, noise: float) -> float:
     return max(0.0, min(wanted, 0.1 / noise, 300))
 
 
+def sky_tilt(smooth: Array) -> Array:
+    """The plane through zero at the centre that moonlight or a star's halo adds to the sky.
+
+    It counts only if it explains most of what varies around the frame's rim, as a neighbour at
+    one edge, or a galaxy that fills the frame, does not.
+    """
+    y, x = (np.linspace(-1, 1, side) for side in smooth.shape)
+    top, bottom, left, right = smooth[1], smooth[-2], smooth[:, 1], smooth[:, -2]
+    if min(map(np.ptp, (top, bottom, left, right))) == 0:  # padding, not sky
+        return np.zeros_like(smooth)
+    down, across = _quantiles(bottom - top, 0.5)[0] / 2, _quantiles(right - left, 0.5)[0] / 2
+    plane: Array = down * y[:, None] + across * x
+    before, after = (
+        _quantiles(np.concatenate([each[1], each[-2], each[:, 1], each[:, -2]]), 0.2, 0.8)
+        for each in (smooth, smooth - plane)
+    )
+    return plane * (after[1] - after[0] < 0.6 * (before[1] - before[0]))
+
+
 def sky_and_noise(smooth: Array) -> tuple[Array, float]:
     """Which pixels of a smoothed grey image are sky, and their standard deviation.
 

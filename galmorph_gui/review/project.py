@@ -79,7 +79,7 @@ class Project:
 
     def remember_files(self, files: Iterable[tuple[str, str, str]]) -> None:
         """Each is a path, its file state and its object key."""
-        rows = [(stored_path(path), state, key) for path, state, key in files]
+        rows = [(stored_path(path), key, state) for path, state, key in files]
         with self.transaction():  # which writes nothing if nothing is new
             self._database.execute_many(
                 "INSERT INTO files VALUES (?, ?, ?) "
@@ -101,7 +101,7 @@ class Project:
         rows = self._database.query(
             "SELECT * FROM files WHERE object IN (SELECT object FROM marks)"
         )
-        files = ((os.fsdecode(path), state, key) for path, state, key in rows)
+        files = ((os.fsdecode(path), state, key) for path, key, state in rows)
         return {
             path: key for path, state, key in files if path in paths and state == file_state(path)
         }

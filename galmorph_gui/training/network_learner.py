@@ -53,8 +53,8 @@ class NetworkLearner:
         is_pretrained = settings.method in networks.BACKBONES
         self._freezes = is_pretrained and device.type == "cpu"
         self._sees_pixels = not (settings.uses_moments or self._freezes)
-        # On a CPU, 64 images through the plain network take ten seconds and over 4 GB.
-        self._batch_size = 8 if self._sees_pixels and device.type == "cpu" else _BATCH_SIZE
+        # A CPU is quicker on small batches, and 64 images would need over 4 GB.
+        self._batch_size = _BATCH_SIZE if device.type != "cpu" else 8 if self._sees_pixels else 32
         self._rate = 1e-4 if is_pretrained else 3e-4 if self._sees_pixels else 1e-3
 
     def prepare(self, samples: Samples, monitor: Monitor) -> Samples:
@@ -102,12 +102,14 @@ class NetworkLearner:
 
             # A small data set still gets several steps in each epoch.
             batch_size = max(2, min(self._batch_size, len(training) // 4))
+            # Model II gains about two points from a falling rate in place of early stopping.
+            patience = None if self.settings.uses_moments else _PATIENCE
             fit(
                 network,
                 torch.from_numpy(training).to(features.device),
                 loss_of,
                 validate,
-                schedule=Schedule(self.settings.epochs, batch_size, self._rate, patience=_PATIENCE),
+                schedule=Schedule(self.settings.epochs, batch_size, self._rate, patience=patience),
                 checkpoint=fitting.checkpoint,
                 monitor=monitor,
                 stage=fitting.stage,
@@ -168,7 +170,8 @@ class NetworkLearner:
 
     def _training_logits(self, network: nn.Module, batch: Tensor) -> Tensor:
         inputs = batch.to(self._device).float()
-        inputs = networks.augmented(inputs) if self._sees_pixels else inputs
+        if not self._freezes:
+            inputs = (networks.augmented if self._sees_pixels else networks.jittered)(inputs)
         with mixed_precision(self._device):
             logits: Tensor = network(inputs)
         return logits.float()

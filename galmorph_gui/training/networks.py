@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from galmorph_gui.classify.kernel_machine import LOG_OFFSET
 from galmorph_gui.errors import TrainingError
 
 BACKBONES = {"resnet50": "resnet50.a1_in1k", "vgg16": "vgg16.tv_in1k"}
@@ -24,20 +23,19 @@ class Normalise(nn.Module):
         return (pixels / 255 - mean) / spread
 
 
-class ScaledLogs(nn.Module):
-    """Magnitudes as logarithms with zero mean and unit variance over the training images."""
+class Centred(nn.Module):
+    """Magnitudes less their mean over the training images, all on one common scale."""
 
     mean: Tensor
     spread: Tensor
 
     def __init__(self, training: Tensor) -> None:
         super().__init__()
-        logs = (training + LOG_OFFSET).log()
-        self.register_buffer("mean", logs.mean(0))
-        self.register_buffer("spread", logs.std(0).clamp(min=1e-4))
+        self.register_buffer("mean", training.mean(0))
+        self.register_buffer("spread", training.var(0).mean().sqrt().clamp(min=1e-6))
 
     def forward(self, magnitudes: Tensor) -> Tensor:
-        return (((magnitudes + LOG_OFFSET).log() - self.mean) / self.spread)[:, None]
+        return ((magnitudes - self.mean) / self.spread)[:, None, None]
 
 
 class Pretrained(nn.Module):
@@ -63,16 +61,18 @@ class Pretrained(nn.Module):
 
 
 def zernike_convolutions(training: Tensor) -> nn.Module:
-    layers: list[nn.Module] = [ScaledLogs(training)]
+    """1D convolutions, written as 2D ones of height 1, which CPUs run three times faster."""
+    layers: list[nn.Module] = [Centred(training)]
     for before, after in pairwise((1, *_FILTERS)):
         # Padded, so that the few moments of a low order survive all three blocks.
-        layers += [
-            nn.Conv1d(before, after, 3, stride=2, padding=1),
-            nn.ReLU(),
-            nn.BatchNorm1d(after),
-        ]
-        layers += [nn.MaxPool1d(2, padding=1), nn.Dropout(0.1)]
-    return nn.Sequential(*layers)
+        layers += [nn.Conv2d(before, after, (1, 3), (1, 2), (0, 1)), nn.ReLU(inplace=True)]
+        layers += [nn.BatchNorm2d(after), nn.MaxPool2d((1, 2), padding=(0, 1)), nn.Dropout2d(0.1)]
+    return nn.Sequential(*layers).to(memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+
+
+def jittered(magnitudes: Tensor) -> Tensor:
+    """Each scaled at random by about a quarter; without this, Model II soon overfits."""
+    return magnitudes * (0.25 * torch.randn_like(magnitudes)).exp()
 
 
 def image_convolutions() -> nn.Module:

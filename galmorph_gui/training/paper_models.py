@@ -29,6 +29,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int)
     parser.add_argument("--epochs", type=int, default=Settings.epochs)
     parser.add_argument("--image-size", type=int, default=Settings.image_size)
+    parser.add_argument("--oversample", action="store_true", help="make only the oversampled gate")
     options = parser.parse_args()
 
     table = options.data / "gz2" / "labels.csv"
@@ -37,14 +38,25 @@ def main() -> None:
         replace(from_table(table, column), task=task, description="Galaxy Zoo 2", credits=sources)
         for task, column in _COLUMNS.items()
     ]
+    if options.oversample:  # it takes the galaxies of all three types
+        gate, types = datasets
+        galaxies = [example._replace(label="galaxy") for example in types.examples]
+        others = [example for example in gate.examples if example.label != "galaxy"]
+        datasets = [replace(gate, examples=galaxies + others)]
     settings = Settings(
-        options.method, options.repeats, epochs=options.epochs, image_size=options.image_size
+        options.method,
+        options.repeats,
+        oversample=options.oversample,
+        epochs=options.epochs,
+        image_size=options.image_size,
     )
     manifest = Run(datasets, settings).train(
         options.output, Monitor(on_epoch=print), pickles="instead"
     )
     (options.output / "report.html").unlink()  # its thumbnails are the data set's, not ours to ship
-    add_test_scores(manifest, table)
+    print(manifest.metrics)
+    if not options.oversample:
+        add_test_scores(manifest, table)
 
 
 def add_test_scores(manifest: Manifest, table: Path) -> None:
@@ -67,7 +79,7 @@ def add_test_scores(manifest: Manifest, table: Path) -> None:
             k: round(v, 4) for k, v in overall.items()
         }
     save_model(manifest, {"metrics.json": (json.dumps(metrics, indent=1) + "\n").encode()})
-    print(manifest.metrics["summary"], metrics["test_split"])
+    print(metrics["test_split"])
 
 
 if __name__ == "__main__":

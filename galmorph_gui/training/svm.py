@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 import onnx
-from sklearn.linear_model import LogisticRegression
+from scipy.special import log_softmax
 from sklearn.svm import SVC
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.classify.kernel_machine import LOG_OFFSET, KernelMachine
+from galmorph_gui.classify.kernel_machine import KernelMachine
 from galmorph_gui.errors import TrainingError
 from galmorph_gui.morphology.zernike import MAX_ORDER, zernike_indices
 from galmorph_gui.progress import Monitor
@@ -26,9 +26,7 @@ _GRAPH = """
 <ir_version: 8, opset_import: ["" : 17]>
 svm (float[N, F] features) => (float[N, C] label) {
     used = Gather <axis = 1> (features, columns)
-    raised = Add (used, offset)
-    logs = Log (raised)
-    centred = Sub (logs, mean)
+    centred = Sub (used, mean)
     points = Mul (centred, scale)
     own = ReduceSumSquare <axes = [1]> (points)
     lengths = Add (own, squared_lengths)
@@ -49,7 +47,7 @@ class FittedSvm:
 
     def to_onnx(self) -> bytes:
         model = onnx.parser.parse_model(_GRAPH)
-        for name, values in {**vars(self.machine), "offset": np.float32(LOG_OFFSET)}.items():
+        for name, values in vars(self.machine).items():
             model.graph.initializer.append(onnx.numpy_helper.from_array(np.asarray(values), name))
         return bytes(model.SerializeToString())
 
@@ -83,13 +81,13 @@ class SvmLearner:
 def fit_machine(
     magnitudes: Array, labels: Array, origins: Array, seed: int, monitor: Monitor, stage: str
 ) -> KernelMachine:
-    """Probabilities come from a logistic regression on cross-validated decision values."""
+    """Probabilities are a softmax of the margins, scaled to fit cross-validated ones."""
     # |Z(p, −q)| repeats |Z(p, q)|.
     columns = np.flatnonzero(zernike_indices(MAX_ORDER)[1][: magnitudes.shape[1]] >= 0)
-    logs = np.log(magnitudes[:, columns] + LOG_OFFSET, dtype=float)
-    # With unit variances, scikit-learn's gamma="scale" is 1 / features.
-    mean, scale = logs.mean(axis=0), 1 / (np.maximum(logs.std(axis=0), 1e-4) * len(columns) ** 0.5)
-    points = (logs - mean) * scale
+    used = magnitudes[:, columns].astype(float)
+    # scikit-learn's gamma="scale", once the features are centred.
+    mean, scale = used.mean(axis=0), 1 / np.sqrt(max(used.var(axis=0).sum(), 1e-12))
+    points = (used - mean) * scale
 
     decisions, truth = [], []
     folds = list(inner_folds(labels, origins, _CALIBRATION_FOLDS, seed))
@@ -100,11 +98,7 @@ def fit_machine(
             _kernel(points[checked], points[fitted[support]], monitor) @ weights + bias
         )
         truth.append(labels[checked])
-    calibration = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
-    calibration.fit(np.concatenate(decisions), np.concatenate(truth))
-    slopes, intercepts = calibration.coef_.T, calibration.intercept_
-    if len(intercepts) == 1:  # two classes share one logit
-        slopes, intercepts = slopes * [0, 1], intercepts * [0, 1]
+    sharpness = _best_sharpness(np.concatenate(decisions), np.concatenate(truth))
 
     support, weights, bias = _fit_pairs(points, labels, monitor)
     monitor.report(stage, len(folds) + 1, len(folds) + 1)
@@ -114,14 +108,23 @@ def fit_machine(
         scale,
         vectors.T,
         (vectors**2).sum(axis=1),
-        weights @ slopes,
-        bias @ slopes + intercepts,
+        weights * sharpness,
+        bias * sharpness,
     )
     return KernelMachine(columns, *(np.ascontiguousarray(part, np.float32) for part in parts))
 
 
+def _best_sharpness(margins: Array, truth: Array) -> float:
+    """One scale and no offset, so that calibration leaves the machine's decisions as they are."""
+
+    def fit_of(sharpness: float) -> float:
+        return float(log_softmax(margins * sharpness, axis=1)[np.arange(len(truth)), truth].sum())
+
+    return float(max(np.geomspace(0.1, 4, 60), key=fit_of))
+
+
 def _fit_pairs(points: Array, labels: Array, monitor: Monitor) -> tuple[Array, Array, Array]:
-    """The support vectors' rows, and the weights and bias of each pair of classes."""
+    """The support vectors' rows, and the weights and bias of each class's summed margins."""
     # A matrix product makes the kernel many times faster than libsvm does.
     svm = SVC(C=PENALTY, kernel="precomputed", class_weight="balanced")
     svm.fit(_kernel(points, points, monitor), labels)
@@ -130,7 +133,10 @@ def _fit_pairs(points: Array, labels: Array, monitor: Monitor) -> tuple[Array, A
     for pair, (first, second) in enumerate(pairs):  # libsvm's layout of `dual_coef_`
         weights[owners == first, pair] = svm.dual_coef_[second - 1, owners == first]
         weights[owners == second, pair] = svm.dual_coef_[first, owners == second]
-    return svm.support_, weights, svm.intercept_
+    towards = np.array([np.eye(len(svm.classes_))[[a, b]].T @ [1, -1] for a, b in pairs])
+    if len(pairs) == 1:  # scikit-learn turns the sign round for two classes
+        towards = -towards
+    return svm.support_, weights @ towards, svm.intercept_ @ towards
 
 
 def _kernel(points: Array, others: Array, monitor: Monitor) -> Array:

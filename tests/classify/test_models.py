@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -122,3 +123,10 @@ def test_import_rename_export_and_delete(copied, tmp_path):
     assert storage.import_model(tmp_path / "shared.zip").identity == renamed.identity
     with pytest.raises(ModelError, match="bundled"):
         storage.delete_model(find_model())
+
+
+def test_a_version_1_model_still_answers(samples):
+    model = load_model(Path(__file__).with_name("version_1_model"))
+    for name in ("edge_on", "elliptical"):
+        prediction = model.classify(read_image(samples / f"simulated_{name}.fits"))
+        assert prediction.label == name.replace("_", "-") and prediction.confidence > 0.8

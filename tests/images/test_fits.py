@@ -115,7 +115,7 @@ def test_lookup_table_distortions_do_not_lose_the_position(data):
     image = read_image(data / "fits_forms" / "dist_lookup.fits.gz")
     header = image.header
     position = image.sky_position(header["CRPIX1"] - 1, header["CRPIX2"] - 1)
-    assert position == pytest.approx((header["CRVAL1"], header["CRVAL2"]))
+    assert position == pytest.approx((header["CRVAL1"], header["CRVAL2"]), abs=3e-5)  # FK5 to ICRS
 
 
 @pytest.mark.parametrize(

@@ -110,3 +110,8 @@ def test_any_array_gives_a_source_or_none():
             found += 1
             assert source.mask.any() and np.isfinite(crop_square(image, source).pixels).all()
     assert found > 20
+
+
+def test_a_sloping_sky_does_not_swell_the_outline():
+    sloping = DISC + np.linspace(0, 1.5, 240) + np.linspace(0, 0.5, 240)[:, None]
+    assert segment(sloping).radius == pytest.approx(segment(DISC).radius, rel=0.05)

@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -41,6 +42,9 @@ def test_the_matrix_form_gives_libsvms_decisions(classes):
     support, weights, bias = svm._fit_pairs(points, labels, Monitor())
     reference = SVC(C=1.5, gamma=1, class_weight="balanced", decision_function_shape="ovo")
     expected = reference.fit(points, labels).decision_function(points).reshape(80, -1)
+    pairs = np.array(list(combinations(range(classes), 2)))
+    expected = expected @ (np.eye(classes)[pairs[:, 0]] - np.eye(classes)[pairs[:, 1]])
+    expected *= -1 if classes == 2 else 1
     assert svm._kernel(points, points[support], Monitor()) @ weights + bias == pytest.approx(
         expected, abs=5e-3
     )

@@ -26,10 +26,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds gz2/, decals/ and stars/")
     parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--epochs", type=int, default=150)
-    parser.add_argument("--teacher-epochs", type=int, default=40, help="0 for no teacher")
+    parser.add_argument("--epochs", type=int, default=130)
+    parser.add_argument("--teacher-epochs", type=int, default=32, help="0 for no teacher")
     parser.add_argument("--batch-size", type=int, default=256)
-    parser.add_argument("--harshness", type=float, default=1, help="of the random disturbances")
+    parser.add_argument("--harshness", type=float, default=0.7, help="of the random disturbances")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--checkpoints", type=Path, default=cache_folder() / "default-model")
     parser.add_argument("--score", choices=["val", "test"], default="test", help="the split")
@@ -60,8 +60,12 @@ def main() -> None:
     )
     save_model(manifest, {stage.weights: weights})
 
-    metrics = score_model(manifest, options.data, options.score)
-    summary = f"{metrics['accuracy']:.1%} on Galaxy Zoo 2’s {options.score} split"
+    add_scores(manifest, options.data, options.score)
+
+
+def add_scores(manifest: Manifest, data: Path, split: str) -> None:
+    metrics = score_model(manifest, data, split)
+    summary = f"{metrics['accuracy']:.1%} on Galaxy Zoo 2’s {split} split"
     headline = {"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]}
     text = json.dumps(metrics, indent=2) + "\n"
     save_model(replace(manifest, metrics=headline), {"metrics.json": text.encode()})

@@ -68,7 +68,9 @@ def _with_sharper_nuclei(stamps: Tensor) -> Tensor:
 def _recoloured(stamps: Tensor) -> Tensor:
     level = stamps.mean(1, keepdim=True)
     gains = (0.12 * torch.randn(len(stamps), 3, 1, 1, device=stamps.device)).exp()
-    return torch.lerp(level, stamps, _uniform(stamps, 0.4, 1.7)) * (gains / gains.mean(1, True))
+    tint = torch.rand_like(gains) * 0.12 * _uniform(stamps, 0, 1) ** 2
+    saturated = torch.lerp(level, stamps, _uniform(stamps, 0.4, 1.7))
+    return saturated * (gains / gains.mean(1, True)) + tint - tint.amin(1, True)
 
 
 def _restretched(stamps: Tensor) -> Tensor:
