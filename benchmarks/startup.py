@@ -9,22 +9,21 @@ from common import scratch
 
 STOP_AT_FIRST_PAINT = """
 import os
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
 class Watcher(QObject):
     def eventFilter(self, target, event):
         if event.type() == QEvent.Type.Paint:
-            target.event(event)
-            os._exit(0)
+            QTimer.singleShot(0, lambda: os._exit(0))
         return False
 
 watcher, show = Watcher(), QWidget.show
-QWidget.show = lambda self: (self.installEventFilter(watcher), show(self))
+QWidget.show = lambda self: (QApplication.instance().installEventFilter(watcher), show(self))
 """
 PROGRAMS = {
     "GalMorph": "from galmorph_gui.cli import main; main([])",
-    "pyqtgraph": "import pyqtgraph as g; g.mkQApp(); w = g.PlotWidget(); w.show(); g.exec()",
+    "pyqtgraph": "import pyqtgraph as g; g.mkQApp(); w = g.GraphicsLayoutWidget(); w.show(); g.exec()",
 }
 
 times = {name: [] for name in PROGRAMS}

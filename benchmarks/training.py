@@ -1,5 +1,6 @@
-"""The first paper's pipeline: its moments, its SVM, and a release of the real size."""
+"""The first paper's pipeline: its moments and its SVM; with `release`, a release of the real size."""
 
+import sys
 import time
 from pathlib import Path
 
@@ -107,8 +108,10 @@ def full_release(home):
 
 if __name__ == "__main__":
     with scratch() as home:
-        cv2.setNumThreads(0)
-        with threadpool_limits(1):
-            moments()
-            svm()
-        full_release(Path(home))
+        if sys.argv[1:] == ["release"]:
+            full_release(Path(home))
+        else:
+            cv2.setNumThreads(0)
+            with threadpool_limits(1):
+                moments()
+                svm()

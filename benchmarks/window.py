@@ -1,6 +1,7 @@
 """How quickly the real window answers: stepping, the order slider, and 100,000 files."""
 
-import pickle
+import copy
+import gc
 import time
 from itertools import cycle
 from pathlib import Path
@@ -89,8 +90,13 @@ def browsing(window, folder):
         return items and all(QPixmapCache.find(ascii(item.path)) for item in items)
 
     window.commands["gallery"].trigger()
+    rest(1)
+    started = time.perf_counter()
     window.session.open([str(folder)])
-    print(f"100,000 files, first screen with every thumbnail: {until(is_drawn):.2f} s")
+    until(is_drawn)
+    print(
+        f"100,000 files, first {len(grid.visible())} thumbnails: {time.perf_counter() - started:.2f} s"
+    )
     scrolling("Scrolling the grid during the batch", grid)
     window.commands["table"].trigger()
     scrolling("Scrolling the table during the batch", window.gallery.table)
@@ -99,8 +105,9 @@ def browsing(window, folder):
     until(lambda: window.session.is_idle)
     # Give every file a result of its own, as a finished batch would.
     known = [item.result for item in collection.items if item.result]
-    results = (pickle.loads(pickle.dumps(each)) for each in cycle(known))
+    results = map(copy.deepcopy, cycle(known))
     collection.set_results(zip(collection.items, results, strict=False))
+    gc.collect()
     window.commands["review_queue"].trigger()
     scrolling("Scrolling the review queue", grid)
     own, *helpers = megabytes(psutil.Process())

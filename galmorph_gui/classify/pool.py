@@ -9,6 +9,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
+from galmorph_gui.cores import available_cores
 from galmorph_gui.errors import GalMorphError, ImageError
 from galmorph_gui.progress import Cancelled, Monitor
 
@@ -17,12 +18,6 @@ Result = TypeVar("Result")
 _QUEUED_PER_WORKER = 4
 _MAX_AHEAD = 512  # finished files that may wait for a slow one before them
 _CRASHED = "The file crashed the decoder, or needs more memory than there is."
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):  # honours a scheduler's allocation
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def map_files(
@@ -74,7 +69,7 @@ def map_files(
 class Worker:
     """A process that runs one task, and is started again if a file crashes it."""
 
-    def __init__(self, task: Callable[[str], Any], *, niceness: int = 5) -> None:
+    def __init__(self, task: Callable[[str], Any], *, niceness: int = 10) -> None:
         self._settings = task, niceness
         self.queue: deque[tuple[int, str]] = deque()
         self._is_dismissed = False

@@ -27,6 +27,7 @@ class OnnxRuntime:
         # Batches get a process per core; one thread also keeps every answer reproducible.
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
+        options.enable_cpu_mem_arena = False  # which would keep hundreds of megabytes
         installed = onnxruntime.get_available_providers()
         providers = [name for name in _ACCELERATORS if name in installed]
         self._session = onnxruntime.InferenceSession(

@@ -8,6 +8,7 @@ from galmorph_gui.images.signatures import starts_like_an_image
 
 SUFFIXES = (".fits", ".fit", ".fts", ".fz", ".jpg", ".jpeg", ".png", ".tif", ".tiff")
 PACKED_SUFFIXES = (".gz", ".bz2")
+_ENDINGS = tuple(suffix + packing for packing in ("", *PACKED_SUFFIXES) for suffix in SUFFIXES)
 
 
 def split_hdu(path: str) -> tuple[str, str | None]:
@@ -17,8 +18,7 @@ def split_hdu(path: str) -> tuple[str, str | None]:
 
 
 def has_image_suffix(name: str) -> bool:
-    stem, suffix = os.path.splitext(name.lower())
-    return suffix in SUFFIXES or (suffix in PACKED_SUFFIXES and stem.endswith(SUFFIXES))
+    return name.lower().endswith(_ENDINGS)
 
 
 def find_images(paths: Iterable[str], *, by_content: bool = True) -> Iterator[str]:
@@ -48,11 +48,12 @@ def _walk(folder: str, entered: set[str], by_content: bool) -> Iterator[str]:
             for entry in entries:
                 if entry.name.startswith("."):
                     continue
-                if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+                # The first test needs no call to the disk, and settles nearly every entry.
+                if has_image_suffix(entry.name) and not entry.is_dir(follow_symlinks=False):
+                    files.append(entry.name)
+                elif os.path.isdir(entry):
                     folders.append(entry.name)
-                elif has_image_suffix(entry.name) or (
-                    by_content and os.path.isfile(entry) and starts_like_an_image(entry.path)
-                ):
+                elif by_content and os.path.isfile(entry) and starts_like_an_image(entry.path):
                     files.append(entry.name)
     except OSError:
         yield folder

@@ -14,7 +14,8 @@ every Zernike polynomial is exp(iqθ), so that matrix is the Fourier series of K
 """
 
 import math
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +23,19 @@ from numpy.typing import ArrayLike
 from scipy.special import eval_gegenbauer
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.cores import available_cores
 
 DEFAULT_ORDER = 45
 MAX_ORDER = 100
 MAX_SIZE = 2048
-_CHUNK = 64  # images per product, so that the intermediate sums stay in the cache
+_CHUNK = 16  # images per product, so that the intermediate sums stay in the cache
 
 
 class _Basis(NamedTuple):
     along_rows: Array  # (row, column, k)
     down_rows: Array  # (k, row, p)
+    along_folded_rows: Array  # the same two, for the output of `_fold`
+    down_folded_rows: Array
     to_zernike: Array  # (p, k, slot), complex; slot = (q + p) / 2
     slots: Array  # where each moment lies in a flattened (p, slot) square
 
@@ -55,15 +59,12 @@ def zernike_moments(images: ArrayLike, order: int = DEFAULT_ORDER) -> Array:
     real = "float32" if pixels.dtype == np.float32 else "float64"
     basis = _basis(size, order, real)
     stack = pixels.reshape(-1, size, size)
-    moments = np.empty((len(stack), moment_count(order)), basis.to_zernike.dtype)
-    with np.errstate(invalid="ignore", over="ignore"):
-        for start in range(0, len(stack), _CHUNK):
-            chunk = np.ascontiguousarray(stack[start : start + _CHUNK], real)
-            by_row = chunk.transpose(1, 0, 2) @ basis.along_rows  # (row, image, k)
-            by_k = np.ascontiguousarray(by_row.transpose(2, 1, 0)) @ basis.down_rows
-            by_p = np.ascontiguousarray(by_k.transpose(2, 1, 0)) @ basis.to_zernike.view(real)
-            square = by_p.view(moments.dtype).transpose(1, 0, 2).reshape(len(chunk), -1)
-            moments[start : start + _CHUNK] = square[:, basis.slots]
+    if len(stack) <= _CHUNK:
+        moments = _project(stack, basis)
+    else:
+        with ThreadPoolExecutor(available_cores()) as threads:
+            chunks = np.array_split(stack, math.ceil(len(stack) / _CHUNK))
+            moments = np.concatenate(list(threads.map(partial(_project, basis=basis), chunks)))
     if not np.isfinite(moments[:, 0]).all():
         raise ValueError("images must be finite: replace NaN and infinite pixels first")
     moments *= ((basis.slots // (order + 1) + 1) * 4 / (np.pi * size**2)).astype(real)
@@ -97,6 +98,38 @@ def unit_disc(size: int) -> Array:
     return inside
 
 
+@np.errstate(invalid="ignore", over="ignore")
+def _project(images: Array, basis: _Basis) -> Array:
+    """(image, moment): the sum of the pixels times each conjugate polynomial."""
+    real, (orders, rows, _), count = (
+        basis.along_rows.dtype,
+        basis.down_folded_rows.shape,
+        len(images),
+    )
+    folded, along = _fold(np.asarray(images, real)), basis.along_folded_rows
+    # For one image, BLAS would take longer to pack such thin matrices than to use them.
+    by_row = folded[:, :, :, None] @ along[:, :, None] if count == 1 else folded @ along
+    by_row = by_row.reshape(2, rows // 2, 2, count, along.shape[-1]).transpose(4, 0, 3, 2, 1)
+    by_k = by_row.reshape(2 * len(by_row), count, rows)[:orders] @ basis.down_folded_rows
+    by_p = np.ascontiguousarray(by_k.transpose(2, 1, 0)) @ basis.to_zernike.view(real)
+    square = by_p.view(basis.to_zernike.dtype).transpose(1, 0, 2).reshape(count, orders**2)
+    return np.asarray(square.take(basis.slots, axis=1))
+
+
+def _fold(images: Array) -> Array:
+    """(parity, row, side · image, column) over one quadrant.
+
+    P_k is even or odd with k, and mirrored rows share it, so a quarter of the basis will do.
+    """
+    half = (images.shape[-1] + 1) // 2
+    folded = np.empty((2, half, 2, len(images), half), images.dtype)
+    for side, rows in enumerate((images[:, :half], images[:, ::-1][:, :half])):
+        left, right = rows[..., :half], np.ascontiguousarray(rows[..., ::-1][..., :half])
+        np.add(left, right, out=folded[0, :, side].swapaxes(0, 1))
+        np.subtract(left, right, out=folded[1, :, side].swapaxes(0, 1))
+    return folded.reshape(2, half, 2 * len(images), half)
+
+
 def _pixel_centres(size: int) -> Array:
     return (2 * np.arange(size) + 1 - size) / size
 
@@ -125,7 +158,18 @@ def _basis(size: int, order: int, real: str) -> _Basis:
     # Subnormal numbers would slow the products down and add nothing.
     down_rows[np.abs(down_rows) < 1e-20] = 0
     down_rows = np.ascontiguousarray(down_rows.transpose(1, 2, 0), real)
-    return _Basis(along_rows, down_rows, to_zernike, p * (order + 1) + slot)
+
+    half = (size + 1) // 2
+    # Padded with zeros to a width that suits the processor's vectors.
+    quadrant = np.pad(along_rows[:half, :half], [(0, 0), (0, 0), (0, -(order + 1) % 16)])
+    if size % 2:  # the middle row and column are folded onto themselves
+        quadrant[-1] /= 2
+        quadrant[:, -1] /= 2
+    along_folded = np.stack([quadrant[..., 0::2], quadrant[..., 1::2]])
+    down_folded = np.concatenate([down_rows[:, :half], down_rows[:, ::-1][:, :half]], axis=1)
+    return _Basis(
+        along_rows, down_rows, along_folded, down_folded, to_zernike, p * (order + 1) + slot
+    )
 
 
 def _vertical_factor(order: int, y: Array, w: Array) -> Array:

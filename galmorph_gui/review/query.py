@@ -22,14 +22,16 @@ STATES: dict[str, Callable[[Item], object]] = {
 }
 
 
-def review_rank(item: Item) -> tuple[int, float]:
+def review_rank(item: Item) -> float:
     """Conflicts between people, then the least certain, then where models disagree."""
-    confidence = 2.0 if item.confidence is None else item.confidence
+    confidence = 1.5 if item.confidence is None else item.confidence
     if item.annotation.in_conflict:
-        return 0, confidence
-    if item.annotation.labels or item.error:
-        return 4, confidence
-    return 1 if confidence < UNCERTAIN_BELOW else 2 if item.models_disagree else 3, confidence
+        group = 0
+    elif item.annotation.labels or item.error:
+        group = 4
+    else:
+        group = 1 if confidence < UNCERTAIN_BELOW else 2 if item.models_disagree else 3
+    return 2 * group + confidence  # floats sort far faster than pairs, and a sort holds the GIL
 
 
 # An item for which the key is None goes last, whichever way the order runs.

@@ -11,7 +11,8 @@ import numpy as np
 from galmorph_gui.arrays import Array
 from galmorph_gui.classify.features import Features, Frame, PixelFeatures, ZernikeFeatures
 from galmorph_gui.classify.manifest import sha256
-from galmorph_gui.classify.pool import attempt, available_cores
+from galmorph_gui.classify.pool import attempt
+from galmorph_gui.cores import available_cores
 from galmorph_gui.locations import cache_folder
 from galmorph_gui.morphology.zernike import moment_count
 from galmorph_gui.progress import Monitor

@@ -33,12 +33,12 @@ def run_window(paths: list[str], project: Path | None) -> int:
 
 def open_window(paths: list[str], project: Path | None) -> MainWindow:
     os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
-    sys.setswitchinterval(0.0005)  # how long a worker thread may keep the GUI thread waiting
+    sys.setswitchinterval(0.0001)  # how long a worker thread may keep the GUI thread waiting
     window = MainWindow()
     _collect_garbage_on_gui_thread(window)
     window.show()
-    QApplication.processEvents()
-    QTimer.singleShot(0, window, lambda: window.start(paths, project))
+    QApplication.processEvents()  # the rest loads once the welcome page has been painted
+    QTimer.singleShot(15, window, lambda: window.start(paths, project))
     return window
 
 
@@ -48,4 +48,11 @@ def _collect_garbage_on_gui_thread(window: MainWindow) -> None:
     timer = QTimer(window, interval=500)
     timer.timeout.connect(lambda: gc.collect(0))
     timer.start()
-    window.session.collection.opening.connect(lambda: gc.collect())
+    collection = window.session.collection
+    collection.shown_changed.connect(lambda: gc.freeze())  # new items need no sweeping
+    collection.opening.connect(_sweep)
+
+
+def _sweep() -> None:
+    gc.unfreeze()
+    gc.collect()

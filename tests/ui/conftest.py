@@ -80,6 +80,7 @@ def launch(qtbot):
         user.window.close()
         user.window.deleteLater()
     qtbot.wait(10)
+    gc.unfreeze()
     gc.enable()
     gc.collect()
     assert "lane" not in [thread.name for thread in threading.enumerate()]

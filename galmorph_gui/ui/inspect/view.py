@@ -1,6 +1,7 @@
 """How the Inspect view's panes are laid out and joined."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from galmorph_gui.ui import widgets
@@ -43,6 +44,12 @@ class InspectView(QWidget):
         actions.on("lower_order", lambda: slider.setValue(slider.value() - 1))
         actions.on("higher_order", lambda: slider.setValue(slider.value() + 1))
         session.inspector.inspected.connect(self._show_moments)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._inspector.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._inspector.watch(False)
 
     def _show_moments(self) -> None:
         inspection = self._inspector.inspection

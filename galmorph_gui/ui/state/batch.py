@@ -18,6 +18,9 @@ from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.collection import Collection
 
 
+_LARGE = 5000
+
+
 class Batch(Activity):
     def __init__(self, collection: Collection, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,6 +38,8 @@ class Batch(Activity):
         items, fresh = self._collection.items, self._fresh
 
         def work(monitor: Monitor) -> None:
+            if len(items) > _LARGE:
+                monitor.cancel.wait(0.6)  # so that the first thumbnails come first
             labels = []
             for item, result in _classified(items, project, chosen, monitor, "Classifying"):
                 fresh.append((item, result))

@@ -18,6 +18,9 @@ from galmorph_gui.review.query import Query, Summary
 from galmorph_gui.ui.state.lane import Lane
 
 
+_SCREENFUL = 100
+
+
 class Collection(QObject):
     opening = Signal()
     opened = Signal()
@@ -68,7 +71,7 @@ class Collection(QObject):
         due = time.monotonic() + 0.1
         for path in find_images(paths):
             found.append(Item(path))
-            if time.monotonic() > due:
+            if len(found) >= _SCREENFUL and time.monotonic() > due:
                 search.check()
                 self.lane.post(partial(self._extend, found, search))
                 found, due = [], time.monotonic() + 0.3

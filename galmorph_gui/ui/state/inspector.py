@@ -48,6 +48,7 @@ class Inspector(QObject):
         self.opinions: dict[str, Prediction] = {}  # of the other models, by name
         self.lane, self.opinion_lane = Lane(self), Lane(self)
         self._collection = collection
+        self._is_watched = False
         self._chosen: Manifest | None = None
         self._others: list[Manifest] = []
         self._reader: Worker | None = None
@@ -56,7 +57,13 @@ class Inspector(QObject):
         # Label keys already act on the new file, so the old one must not stay on screen.
         self._clear_if_slow = QTimer(self, singleShot=True, interval=150)
         self._clear_if_slow.timeout.connect(lambda: self._publish(None))
+        self._work_ahead_soon = QTimer(self, singleShot=True, interval=25)  # after the painting
+        self._work_ahead_soon.timeout.connect(self._work_ahead)
         collection.current_changed.connect(self._inspect)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._work_ahead_soon.isActive()
 
     @property
     def device(self) -> str:
@@ -69,6 +76,11 @@ class Inspector(QObject):
         self._reader = self._reader or Worker(isolated.read, niceness=0)
         self.lane.submit(partial(self._model, chosen), key="model")
         self._inspect()
+
+    def watch(self, is_watched: bool) -> None:
+        """Other models are asked only while their opinions can be seen."""
+        self._is_watched = is_watched
+        self._work_ahead_soon.start()
 
     def close(self) -> None:
         if self._reader:
@@ -98,8 +110,17 @@ class Inspector(QObject):
             collection.set_results([(inspection.item, inspection.result)])
         self.inspected.emit()
         self.opinions_changed.emit()
-        if inspection and inspection.image and self._chosen:
-            if inspection.result.prediction.label:
+        self._work_ahead_soon.start()
+
+    def _work_ahead(self) -> None:
+        inspection, collection = self.inspection, self._collection
+        if (
+            inspection
+            and inspection.item is collection.current
+            and inspection.image
+            and self._chosen
+        ):
+            if self._is_watched and inspection.result.prediction.label:
                 ask = partial(self._ask_others, inspection, self._others)
                 self.opinion_lane.submit(ask, self._publish_opinions, key="opinions")
             following = collection.shown[collection.position + 1 : collection.position + 2]

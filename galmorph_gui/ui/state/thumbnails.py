@@ -12,7 +12,7 @@ from galmorph_gui.review.item import Item
 from galmorph_gui.ui.state import isolated
 from galmorph_gui.ui.state.lane import Lane
 
-_CACHE_KILOBYTES = 96 << 10
+_CACHE_KILOBYTES = 64 << 10
 
 
 class Thumbnails(QObject):
