@@ -4,11 +4,13 @@ import argparse
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from galmorph_gui.classify.batch import classify_files
+from galmorph_gui.classify.library import is_bundled
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.storage import save_model
 from galmorph_gui.progress import Monitor
@@ -50,8 +52,11 @@ def main() -> None:
         epochs=options.epochs,
         image_size=options.image_size,
     )
+    pickles: Literal["instead", "none"] = (
+        "instead" if is_bundled(Manifest(options.output, "", [])) else "none"
+    )
     manifest = Run(datasets, settings).train(
-        options.output, Monitor(on_epoch=print), pickles="instead"
+        options.output, Monitor(on_epoch=print), pickles=pickles
     )
     (options.output / "report.html").unlink()  # its thumbnails are the data set's, not ours to ship
     print(manifest.metrics)
