@@ -17,7 +17,6 @@ from galmorph_gui.review.query import models_disagree
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.collection import Collection
 
-
 _LARGE = 5000
 
 

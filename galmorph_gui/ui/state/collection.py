@@ -17,7 +17,6 @@ from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.review.query import Query, Summary
 from galmorph_gui.ui.state.lane import Lane
 
-
 _SCREENFUL = 100
 
 
