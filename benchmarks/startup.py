@@ -23,7 +23,8 @@ QWidget.show = lambda self: (QApplication.instance().installEventFilter(watcher)
 """
 PROGRAMS = {
     "GalMorph": "from galmorph_gui.cli import main; main([])",
-    "pyqtgraph": "import pyqtgraph as g; g.mkQApp(); w = g.GraphicsLayoutWidget(); w.show(); g.exec()",
+    "pyqtgraph": "import pyqtgraph as g; g.mkQApp(); w = g.GraphicsLayoutWidget()\n"
+    "w.show(); g.exec()",
 }
 
 times = {name: [] for name in PROGRAMS}

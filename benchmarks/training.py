@@ -1,4 +1,4 @@
-"""The first paper's pipeline: its moments and its SVM; with `release`, a release of the real size."""
+"""Zernike moments and the SVM; with `release`, a release of the real size."""
 
 import sys
 import time

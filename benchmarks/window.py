@@ -94,9 +94,7 @@ def browsing(window, folder):
     started = time.perf_counter()
     window.session.open([str(folder)])
     until(is_drawn)
-    print(
-        f"100,000 files, first {len(grid.visible())} thumbnails: {time.perf_counter() - started:.2f} s"
-    )
+    print(f"First {len(grid.visible())} of 100,000: {time.perf_counter() - started:.2f} s")
     scrolling("Scrolling the grid during the batch", grid)
     window.commands["table"].trigger()
     scrolling("Scrolling the table during the batch", window.gallery.table)

@@ -67,7 +67,9 @@ def zernike_convolutions(training: Tensor) -> nn.Module:
         # Padded, so that the few moments of a low order survive all three blocks.
         layers += [nn.Conv2d(before, after, (1, 3), (1, 2), (0, 1)), nn.ReLU(inplace=True)]
         layers += [nn.BatchNorm2d(after), nn.MaxPool2d((1, 2), padding=(0, 1)), nn.Dropout2d(0.1)]
-    return nn.Sequential(*layers).to(memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+    body = nn.Sequential(*layers)
+    body.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return body
 
 
 def jittered(magnitudes: Tensor) -> Tensor:

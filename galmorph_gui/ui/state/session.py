@@ -78,7 +78,7 @@ class Session(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return all(part.is_idle for part in (self.inspector, *self.findChildren(Lane)))
+        return self.inspector.is_idle and all(lane.is_idle for lane in self.findChildren(Lane))
 
     # Files
 
