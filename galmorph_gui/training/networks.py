@@ -68,7 +68,7 @@ def zernike_convolutions(training: Tensor) -> nn.Module:
         layers += [nn.Conv2d(before, after, (1, 3), (1, 2), (0, 1)), nn.ReLU(inplace=True)]
         layers += [nn.BatchNorm2d(after), nn.MaxPool2d((1, 2), padding=(0, 1)), nn.Dropout2d(0.1)]
     body = nn.Sequential(*layers)
-    body.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    body.to(memory_format=torch.channels_last)
     return body
 
 
