@@ -15,8 +15,8 @@ def user_models() -> Path:
     return user_folder() / "models"
 
 
-def is_bundled(manifest: Manifest) -> bool:
-    return manifest.folder.resolve().parent == BUNDLED_MODELS.resolve()
+def is_bundled(folder: Path) -> bool:
+    return folder.resolve().parent == BUNDLED_MODELS.resolve()
 
 
 def list_models() -> list[Manifest]:

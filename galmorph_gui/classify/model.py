@@ -55,7 +55,7 @@ class _LoadedStage:
         self.stage = stage
         self.file = manifest.folder / stage.weights
         is_pickle = self.file.suffix == ".joblib"
-        if is_pickle and not is_bundled(manifest):
+        if is_pickle and not is_bundled(manifest.folder):
             raise ModelError(f"{self.file} is a pickle, which could run code: only ONNX is loaded.")
         try:
             weights = self.file.read_bytes()

@@ -120,7 +120,7 @@ def _unzip(archive: Path, scratch: Path) -> Path:
 
 
 def _refuse_bundled(manifest: Manifest) -> None:
-    if is_bundled(manifest):
+    if is_bundled(manifest.folder):
         raise ModelError(f"{manifest.name} is bundled with GalMorph, and cannot be changed.")
 
 

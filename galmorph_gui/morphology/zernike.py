@@ -101,11 +101,8 @@ def unit_disc(size: int) -> Array:
 @np.errstate(invalid="ignore", over="ignore")
 def _project(images: Array, basis: _Basis) -> Array:
     """(image, moment): the sum of the pixels times each conjugate polynomial."""
-    real, (orders, rows, _), count = (
-        basis.along_rows.dtype,
-        basis.down_folded_rows.shape,
-        len(images),
-    )
+    real, count = basis.along_rows.dtype, len(images)
+    orders, rows, _ = basis.down_folded_rows.shape
     folded, along = _fold(np.asarray(images, real)), basis.along_folded_rows
     # For one image, BLAS would take longer to pack such thin matrices than to use them.
     by_row = folded[:, :, :, None] @ along[:, :, None] if count == 1 else folded @ along

@@ -26,7 +26,6 @@ class Annotation:
     label: str | None = None  # mine; or else the one that all the others gave
     labeller: str | None = None
     time: str | None = None
-    is_mine: bool = False
     in_conflict: bool = False  # people differ, and I have not labelled it since
     labels: dict[str, str] = field(default_factory=dict)  # by labeller
     notes: dict[str, str] = field(default_factory=dict)
@@ -46,7 +45,6 @@ class Annotation:
             label=leading and leading.value,
             labeller=leading and leading.labeller,
             time=leading and leading.time,
-            is_mine=bool(mine),
             in_conflict=differ and labels[-1].labeller != me,
             labels={mark.labeller: mark.value for mark in labels},
             notes={mark.labeller: mark.value for mark in standing if mark.field == NOTE},

@@ -28,9 +28,7 @@ class Spool:
             self._chunk_count += 1
 
     def chunks(self) -> Iterator[list[Row]]:
-        """At least one list of rows, in which missing text is empty."""
+        """Lists of rows, in which missing text is empty."""
         self._file.seek(0)
-        if self._chunk_count == 0:
-            yield []
         for _ in range(self._chunk_count):
             yield pickle.load(self._file)

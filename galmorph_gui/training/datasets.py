@@ -20,6 +20,7 @@ from galmorph_gui.review.annotation import UNSURE, class_key
 from galmorph_gui.review.identification import whereabouts
 from galmorph_gui.review.locating import LABEL_COLUMN, PATH_COLUMN, locate
 from galmorph_gui.review.project import DEFAULT_CLASSES, Project
+from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.reader import read_table
 
 MIN_PER_CLASS = 4
@@ -89,7 +90,7 @@ def load_dataset(data: Path, label_column: str | None = None, me: str | None = N
     """A folder of class folders, a project, or a table."""
     if data.is_dir():
         return from_class_folders(data)
-    if data.suffix == ".galmorph":
+    if data.suffix == SUFFIX:
         return from_project(data, me)
     return from_table(data, label_column)
 

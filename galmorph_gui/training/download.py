@@ -40,7 +40,7 @@ def download(remotes: Sequence[Remote], folder: Path, monitor: Monitor) -> list[
         try:
             folder.mkdir(parents=True, exist_ok=True)
             _fetch(remote, partial, monitor)
-            if remote.md5 not in (None, remote.md5 and _md5(partial, monitor)):
+            if remote.md5 is not None and _md5(partial, monitor) != remote.md5:
                 partial.unlink()
                 raise TrainingError(f"{remote.name} arrived with the wrong checksum: try again.")
             partial.replace(target)

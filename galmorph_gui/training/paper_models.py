@@ -52,9 +52,7 @@ def main() -> None:
         epochs=options.epochs,
         image_size=options.image_size,
     )
-    pickles: Literal["instead", "none"] = (
-        "instead" if is_bundled(Manifest(options.output, "", [])) else "none"
-    )
+    pickles: Literal["instead", "none"] = "instead" if is_bundled(options.output) else "none"
     manifest = Run(datasets, settings).train(
         options.output, Monitor(on_epoch=print), pickles=pickles
     )

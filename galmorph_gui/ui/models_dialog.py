@@ -63,7 +63,7 @@ class ModelsDialog(QDialog):
         lines += [f"Accuracy: {accuracy}." if accuracy else "", manifest.training_data]
         self.about.setText("\n\n".join(filter(None, lines)))
         for own_only in (self.rename, self.delete, self.export):
-            own_only.setEnabled(not is_bundled(manifest))
+            own_only.setEnabled(not is_bundled(manifest.folder))
         self.report.setEnabled((manifest.folder / "report.html").exists())
 
     def _change(self, work: Callable[[], object]) -> None:
