@@ -20,6 +20,7 @@ _HINT = "Type in the last row to add a class. Empty a name to remove one; its la
 class ClassesDialog(QDialog):
     def __init__(self, classes: list[LabelClass], parent: QWidget) -> None:
         super().__init__(parent)
+        self.setWindowTitle("Classes and keys")
         self.table = QTableWidget(len(classes) + 1, 2)
         self.table.setHorizontalHeaderLabels(["Class", "Key"])
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
