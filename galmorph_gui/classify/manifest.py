@@ -5,12 +5,14 @@ import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from galmorph_gui.errors import ModelError
 
 FORMAT_VERSION = 1
 MANIFEST_FILE = "model.json"
+
+Reads = Literal["images", "photometry"]
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,16 @@ class Manifest:
     @cached_property
     def classes(self) -> list[str]:
         classes = list(self.stages[0].classes)
-        for stage in self.stages[1:]:
-            position = classes.index(str(stage.refines))
-            classes[position : position + 1] = stage.classes
+        if self.reads == "images":
+            for stage in self.stages[1:]:
+                position = classes.index(str(stage.refines))
+                classes[position : position + 1] = stage.classes
         return classes
+
+    @property
+    def reads(self) -> Reads:
+        """An image model's stages form a chain; a photometric model's are fallbacks, best first."""
+        return "photometry" if self.stages[0].preprocessing["kind"] == "photometry" else "images"
 
     @cached_property
     def details(self) -> list[str]:

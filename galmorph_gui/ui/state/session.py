@@ -159,7 +159,7 @@ class Session(QObject):
             self.models = models
             self.choose_model(choose or str(self.settings.value("model", DEFAULT_MODEL)))
 
-        self.lane.submit(list_models, use, key="models")
+        self.lane.submit(lambda: list_models("images"), use, key="models")
 
     def rename_model(self, manifest: Manifest, name: str, *, choose: bool = False) -> None:
         is_chosen = choose or manifest == self.manifest
