@@ -1,6 +1,9 @@
 """Fetch the Galaxy Zoo 2 release. A download that was cut off goes on where it stopped."""
 
+import gzip
 import hashlib
+import re
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +18,7 @@ from galmorph_gui.progress import Monitor
 
 class Remote(NamedTuple):
     url: str
-    md5: str | None = None  # where its publisher's is known; lengths are always checked
+    md5: str | None = None  # otherwise the one that the server announces, if any
 
     @property
     def name(self) -> str:
@@ -39,8 +42,8 @@ def download(remotes: Sequence[Remote], folder: Path, monitor: Monitor) -> list[
             continue
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            _fetch(remote, partial, monitor)
-            if remote.md5 is not None and _md5(partial, monitor) != remote.md5:
+            announced = _fetch(remote, partial, monitor)
+            if not _is_intact(partial, remote.md5 or announced, monitor):
                 partial.unlink()
                 raise TrainingError(f"{remote.name} arrived with the wrong checksum: try again.")
             partial.replace(target)
@@ -54,7 +57,8 @@ def download(remotes: Sequence[Remote], folder: Path, monitor: Monitor) -> list[
     return [folder / remote.name for remote in remotes]
 
 
-def _fetch(remote: Remote, partial: Path, monitor: Monitor) -> None:
+def _fetch(remote: Remote, partial: Path, monitor: Monitor) -> str | None:
+    """Gives the MD5 that Zenodo puts in a file's ETag."""
     have = partial.stat().st_size if partial.exists() else 0
     with (
         _connections(remote.url) as pool,
@@ -67,7 +71,7 @@ def _fetch(remote: Remote, partial: Path, monitor: Monitor) -> None:
         ) as response,
     ):
         if response.status == 416 and response.headers.get("Content-Range") == f"bytes */{have}":
-            return  # it is all here
+            return None  # it is all here
         if response.status not in (200, 206):
             raise urllib3.exceptions.HTTPError(f"the server answered {response.status}")
         have = have if response.status == 206 else 0  # the server may ignore the range
@@ -78,6 +82,8 @@ def _fetch(remote: Remote, partial: Path, monitor: Monitor) -> None:
                 monitor.report(
                     f"Downloading {remote.name} (MB)", have // _MEGABYTE, total // _MEGABYTE
                 )
+        announced = re.search(r"md5:(\w{32})", response.headers.get("ETag", ""))
+    return announced[1] if announced else None
 
 
 def _connections(url: str) -> urllib3.PoolManager:
@@ -86,6 +92,17 @@ def _connections(url: str) -> urllib3.PoolManager:
     if proxy and not proxy_bypass(str(address.host)):
         return urllib3.ProxyManager(proxy, ca_certs=certifi.where())
     return urllib3.PoolManager(ca_certs=certifi.where())
+
+
+def _is_intact(partial: Path, md5: str | None, monitor: Monitor) -> bool:
+    if partial.stem.endswith(".gz"):  # which carries its own CRC-32
+        try:
+            with gzip.open(partial) as packed:
+                while packed.read(_MEGABYTE):
+                    monitor.check()
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            return False
+    return md5 is None or _md5(partial, monitor) == md5
 
 
 def _md5(path: Path, monitor: Monitor) -> str:

@@ -72,7 +72,6 @@ def fit(
 
     batches = max(1, len(examples) // schedule.batch_size)
     steps = schedule.epochs * batches
-    saved_at = time.monotonic()
     while not state["done"]:
         started = time.monotonic()
         torch.manual_seed(seed * 10_000 + state["epoch"])  # so that a resumed run is the same run
@@ -108,11 +107,8 @@ def fit(
             state = {"epoch": state["epoch"], "done": True}
         else:
             state["optimiser"] = optimiser.state_dict()
-        # On a GPU an epoch can be quicker than saving it.
-        if state["done"] or not decaying[0].is_cuda or time.monotonic() - saved_at > 30:
-            # Through memory, since torch reports a full disk as an obscure RuntimeError.
-            torch.save({**state, "network": network.state_dict()}, saved := io.BytesIO())
-            write_file(checkpoint, saved.getvalue())
-            saved_at = time.monotonic()
+        # Through memory, since torch reports a full disk as an obscure RuntimeError.
+        torch.save({**state, "network": network.state_dict()}, saved := io.BytesIO())
+        write_file(checkpoint, saved.getvalue())
         monitor.on_epoch(Epoch(state["epoch"], mean_loss, validation_loss, accuracy, rate))
     network.eval()
