@@ -23,8 +23,12 @@ def classify_files(
     *,
     workers: int | None = None,
     monitor: Monitor | None = None,
+    keep_embeddings: bool = False,
 ) -> Generator[tuple[str, Result], None, None]:
-    """Each path, in order, with its result. What the journal already holds is not done again."""
+    """Each path, in order, with its result. What the journal already holds is not done again.
+
+    Embeddings go to the journal. With `keep_embeddings`, the results not recalled have them too.
+    """
     recall = journal.recall if journal else None
     outcomes = map_files(
         _Classifier(manifest), paths, workers=workers, monitor=monitor, known=recall
@@ -34,7 +38,7 @@ def classify_files(
             result = Result(error=str(outcome)) if isinstance(outcome, ImageError) else outcome
             if journal and result.file_state:  # a recalled result has none
                 journal.add(path, result)
-            yield path, result
+            yield path, result if keep_embeddings else result.without_embedding()
 
 
 class _Classifier:

@@ -4,12 +4,16 @@ import json
 import time
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from galmorph_gui.classify.database import Database, stored_path
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.prediction import Prediction
 from galmorph_gui.classify.result import Result, file_state
+from galmorph_gui.classify.votes import NO_VOTES, Votes
+
+if TYPE_CHECKING:
+    from galmorph_gui.arrays import Array
 
 # Raise this when a change to reading or segmentation changes results, so that they are redone.
 PIPELINE_VERSION = 1
@@ -23,7 +27,10 @@ SCHEMA = (
     """CREATE TABLE IF NOT EXISTS results (
         model TEXT, path BLOB, state TEXT NOT NULL, result TEXT NOT NULL,
         PRIMARY KEY (model, path)) WITHOUT ROWID""",
+    """CREATE TABLE IF NOT EXISTS embeddings (
+        encoder TEXT, object TEXT, embedding BLOB NOT NULL, PRIMARY KEY (encoder, object))""",
 )
+_EMBEDDING_TYPE = "<f2"
 
 
 class Journal:
@@ -32,7 +39,8 @@ class Journal:
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self._database = Database(path)
         self._model = f"{manifest.fingerprint}/{PIPELINE_VERSION}"
-        self._classes, self._details = manifest.classes, manifest.details
+        self._encoder = f"{manifest.encoder[:16]}/{PIPELINE_VERSION}"
+        self._manifest = manifest
         self._unsaved: list[tuple[bytes, Result]] = []
         self._saved_at = 0.0
         with self._database.transaction():
@@ -40,18 +48,22 @@ class Journal:
                 self._database.query(statement)
 
     def recall(self, path: str) -> Result | None:
-        """The saved result, unless the file has changed since."""
+        """The saved result, unless the file has changed since. It has no embedding."""
         query = "SELECT state, result FROM results WHERE path = ? AND model = ?"
         for state, saved in self._database.query(query, stored_path(path), self._model):
             if state == file_state(path):
-                key, ra, dec, probabilities, flags, details = json.loads(saved)
-                prediction = Prediction(
-                    dict(zip(self._classes, probabilities, strict=False)),
-                    tuple(flags),
-                    dict(zip(self._details, details, strict=False)),
-                )
-                return Result(prediction, key, ra, dec)
+                return _decoded(saved, self._manifest)
         return None
+
+    def embeddings(self) -> "tuple[list[str], Array]":
+        """The keys of the objects that this model's encoder has seen, and their float16 rows."""
+        import numpy as np
+
+        # The plus makes SQLite read the table straight through, which is quicker than its index.
+        query = "SELECT object, embedding FROM embeddings WHERE +encoder = ?"
+        rows = self._database.query(query, self._encoder)
+        values = np.frombuffer(b"".join([embedding for _, embedding in rows]), _EMBEDDING_TYPE)
+        return [key for key, _ in rows], values.reshape(len(rows), -1 if rows else 0)
 
     def has_results(self) -> bool:
         return bool(
@@ -77,6 +89,14 @@ class Journal:
                 "REPLACE INTO files VALUES (?, ?, ?)",
                 [(path, each.object_key, each.file_state) for path, each in unsaved],
             )
+            self._database.execute_many(
+                "REPLACE INTO embeddings VALUES (?, ?, ?)",
+                [
+                    (self._encoder, each.object_key, embedding.astype(_EMBEDDING_TYPE).tobytes())
+                    for _, each in unsaved
+                    if (embedding := each.prediction.embedding) is not None
+                ],
+            )
         self._saved_at = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -94,4 +114,17 @@ class Journal:
 def _encoded(result: Result) -> str:
     prediction = result.prediction
     answers = [*prediction.probabilities.values()], prediction.flags, [*prediction.details.values()]
-    return json.dumps([result.object_key, result.ra, result.dec, *answers], separators=(",", ":"))
+    votes = [prediction.votes.packed.hex()] if prediction.votes.packed else []
+    fields = [result.object_key, result.ra, result.dec, *answers, *votes]
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def _decoded(saved: str, manifest: Manifest) -> Result:
+    key, ra, dec, probabilities, flags, details, *votes = json.loads(saved)
+    prediction = Prediction(
+        dict(zip(manifest.classes, probabilities, strict=False)),
+        tuple(flags),
+        dict(zip(manifest.details, details, strict=False)),
+        Votes(manifest.questions, bytes.fromhex(votes[0])) if votes else NO_VOTES,
+    )
+    return Result(prediction, key, ra, dec)

@@ -7,9 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from galmorph_gui.classify.prediction import FLAGS
+from galmorph_gui.classify.votes import Questions
 from galmorph_gui.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_FILE = "model.json"
 
 Reads = Literal["images", "photometry"]
@@ -26,6 +28,10 @@ class Stage:
     refines: str | None = None  # the class of an earlier stage that this one divides up
     outputs: dict[str, list[str]] = field(default_factory=dict)  # further choices, such as shape
     second_look_below: float = 0  # a less confident answer is averaged over turned views
+    # Format 2 added the rest. They stay out of the repr, so that older fingerprints still hold.
+    questions: Questions = field(default_factory=dict, repr=False)  # of the output `votes`
+    flags: dict[str, float] = field(default_factory=dict, repr=False)  # output -> its threshold
+    encoder: str = field(default="", repr=False)  # the hash of what gives the output `embedding`
 
     @classmethod
     def of(
@@ -36,11 +42,25 @@ class Stage:
         return cls(classes, preprocessing, f"weights-{digest[:8]}{suffix}", digest)
 
     def __post_init__(self) -> None:
-        for names in (self.classes, *self.outputs.values()):
+        for names in (self.classes, *self.outputs.values(), *self.questions.values()):
             if len(set(names)) != len(names) or not all(isinstance(name, str) for name in names):
                 raise ValueError("classes must be distinct names")
         if Path(self.weights).name != self.weights or not isinstance(self.sha256, str):
             raise ValueError("the weights must be a file in the model's folder, with its hash")
+        if not all(flag in FLAGS and 0 <= least <= 1 for flag, least in self.flags.items()):
+            raise ValueError("a flag is unknown, or its threshold is not a probability")
+
+    @cached_property
+    def widths(self) -> dict[str, int | None]:
+        """The outputs that are used, `label` first, and how many values each has if that is set."""
+        widths: dict[str, int | None] = {"label": len(self.classes)}
+        widths |= {name: len(choices) for name, choices in self.outputs.items()}
+        widths |= dict.fromkeys(self.flags, 1)
+        if self.questions:
+            widths["votes"] = sum(map(len, self.questions.values()))
+        if self.encoder:
+            widths["embedding"] = None
+        return widths
 
 
 @dataclass(frozen=True)
@@ -99,9 +119,29 @@ class Manifest:
         return "photometry" if self.stages[0].preprocessing["kind"] == "photometry" else "images"
 
     @cached_property
-    def details(self) -> list[str]:
-        """The names of what the model gives besides its label."""
-        return [name for stage in self.stages for name in stage.outputs]
+    def details(self) -> dict[str, list[str]]:
+        """What the model chooses besides its label, and from what."""
+        return {name: choices for stage in self.stages for name, choices in stage.outputs.items()}
+
+    @cached_property
+    def flags(self) -> dict[str, float]:
+        """The flags that the weights raise, each from its threshold up."""
+        return {flag: least for stage in self.stages for flag, least in stage.flags.items()}
+
+    @cached_property
+    def questions(self) -> Questions:
+        """Those whose votes the model predicts."""
+        return next((stage.questions for stage in self.stages[::-1] if stage.questions), {})
+
+    @cached_property
+    def encoder(self) -> str:
+        """Empty if the model has no embedding. Models with the same encoder give the same ones."""
+        return next((stage.encoder for stage in self.stages[::-1] if stage.encoder), "")
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether the model can show which pixels decided a label."""
+        return [stage.preprocessing["kind"] for stage in self.stages] == ["fisheye"]
 
     @cached_property
     def identity(self) -> str:
@@ -113,7 +153,8 @@ class Manifest:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the model's answers might."""
-        return sha256(repr(self.stages).encode())[:16]
+        additions = [part for part in (self.questions, self.flags, self.encoder) if part]
+        return sha256("".join(map(repr, [self.stages, *additions])).encode())[:16]
 
 
 def sha256(content: bytes) -> str:

@@ -5,14 +5,18 @@ import os
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.classify.features import features_from
+from galmorph_gui.classify.evidence import Evidence, find_evidence
+from galmorph_gui.classify.features import FisheyeFeatures, features_from
 from galmorph_gui.classify.library import DEFAULT_MODEL, find_model
 from galmorph_gui.classify.manifest import Manifest, Stage
 from galmorph_gui.classify.prediction import UNCERTAIN_BELOW, Prediction
+from galmorph_gui.classify.votes import NO_VOTES, Votes
 from galmorph_gui.classify.weights import Weights, plain_load_errors
 from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.segmentation import image_flags, segment
 from galmorph_gui.morphology.source import Source
+
+_TRUST_IF_UNFAMILIAR = 0.25  # the rest of the probability is spread evenly over the classes
 
 
 def load_model(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> "Model":
@@ -32,21 +36,50 @@ class Model:
         return self.predict(image, segment(image))
 
     def predict(self, image: SkyImage, source: Source | None) -> Prediction:
-        flags = image_flags(image, source)
+        manifest, flags = self.manifest, image_flags(image, source)
         if source is None or "too-small" in flags:
-            return Prediction(flags=flags)
-        shares: dict[str | None, float] = {None: 1.0}
-        details = {}
-        for loaded in self._stages:
-            stage = loaded.stage
-            probabilities, *others = loaded.answer(image, source)
-            share = shares.pop(stage.refines)
-            shares.update(zip(stage.classes, (share * probabilities).tolist(), strict=True))
-            for (name, choices), scores in zip(stage.outputs.items(), others, strict=True):
-                details[name] = choices[scores.argmax()]
-        if max(shares.values()) < UNCERTAIN_BELOW:
+            is_unfamiliar = "unfamiliar" in manifest.flags and "blank" not in flags
+            return Prediction(flags=(*flags, "unfamiliar") if is_unfamiliar else flags)
+        shares, answers = self._ask_stages(image, source)
+        flags += tuple(flag for flag, least in manifest.flags.items() if answers[flag][0] >= least)
+        votes = NO_VOTES
+        if "unfamiliar" in flags:
+            shares = _TRUST_IF_UNFAMILIAR * shares + (1 - _TRUST_IF_UNFAMILIAR) / len(shares)
+        elif manifest.questions:
+            votes = Votes.of(manifest.questions, answers["votes"].tolist())
+        if shares.max() < UNCERTAIN_BELOW and "uncertain" not in flags:
             flags += ("uncertain",)
-        return Prediction({name: round(shares[name], 6) for name in self.classes}, flags, details)
+        return Prediction(
+            dict(zip(self.classes, shares.round(6).tolist(), strict=True)),
+            flags,
+            {name: choices[answers[name].argmax()] for name, choices in manifest.details.items()},
+            votes,
+            answers["embedding"].astype(np.float16) if manifest.encoder else None,
+        )
+
+    def evidence(self, image: SkyImage, source: Source | None) -> Evidence | None:
+        """Where the label came from. None without a label, or if `manifest.has_evidence` is not."""
+        loaded, label = self._stages[0], self.predict(image, source).label
+        if source is None or label is None or not self.manifest.has_evidence:
+            return None
+        assert isinstance(loaded.features, FisheyeFeatures)
+        return find_evidence(
+            lambda views: loaded.weights.run(views)[0],
+            loaded.features,
+            image,
+            source,
+            self.classes.index(label),
+        )
+
+    def _ask_stages(self, image: SkyImage, source: Source) -> tuple[Array, dict[str, Array]]:
+        """The probability of each class, and the stages' other outputs by name."""
+        shares: dict[str | None, float] = {None: 1.0}
+        answers: dict[str, Array] = {}
+        for loaded in self._stages:
+            answers |= loaded.answer(image, source)
+            parts = shares.pop(loaded.stage.refines) * answers.pop("label")
+            shares.update(zip(loaded.stage.classes, parts, strict=True))
+        return np.array([shares[name] for name in self.classes]), answers
 
 
 class _LoadedStage:
@@ -55,12 +88,15 @@ class _LoadedStage:
         with plain_load_errors(manifest):
             self.features = features_from(stage.preprocessing)
 
-    def answer(self, image: SkyImage, source: Source) -> list[Array]:
-        """The class probabilities, then the stage's other outputs."""
+    def answer(self, image: SkyImage, source: Source) -> dict[str, Array]:
         view = self.features.extract(image, source)
         answers = self.weights.run(view[None])
         if answers[0].max() < self.stage.second_look_below:
             turned = view.swapaxes(1, 2)
             more = self.weights.run(np.stack([view[:, ::-1, ::-1], turned, turned[:, ::-1]]))
             answers = [np.concatenate(pair) for pair in zip(answers, more, strict=True)]
-        return [answer.mean(axis=0, dtype=np.float64) for answer in answers]
+        # The embedding is of the first view alone, so that it depends on nothing but the encoder.
+        return {
+            name: views[0] if name == "embedding" else views.mean(axis=0, dtype=np.float64)
+            for name, views in zip(self.stage.widths, answers, strict=True)
+        }

@@ -1,6 +1,12 @@
 """A model's answer, and the flags that may come with it."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from galmorph_gui.classify.votes import NO_VOTES, Votes
+
+if TYPE_CHECKING:  # a batch's parent process starts its workers before it imports numpy
+    from galmorph_gui.arrays import Array
 
 UNCERTAIN_BELOW = 0.7
 
@@ -10,7 +16,9 @@ FLAGS = {
     "too-small": "The source is too small to judge.",
     "low-resolution": "The source spans few pixels, so arms and other details may be lost.",
     "at-edge": "The source runs off the edge of the image.",
-    "uncertain": "The model is not sure, so this one deserves a look.",
+    "uncertain": "The model is not sure, or people would disagree, so this one deserves a look.",
+    "unfamiliar": "This looks like no galaxy or star that the model knows: do not trust a label.",
+    "contaminated": "A bright star or a trail lies beside the source.",
     "unknown-bands": "The header does not name the three bands, so the model saw them in grey.",
     "missing-band": "A band of the cube is empty, so the model saw the others in grey.",
     "first-plane": "The file is a cube, and only its first plane was used.",
@@ -24,6 +32,8 @@ class Prediction:
     probabilities: dict[str, float] = field(default_factory=dict)
     flags: tuple[str, ...] = ()
     details: dict[str, str] = field(default_factory=dict)
+    votes: Votes = NO_VOTES
+    embedding: "Array | None" = field(default=None, compare=False, repr=False)  # float16
 
     @property
     def label(self) -> str | None:

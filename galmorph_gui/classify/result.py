@@ -2,10 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.prediction import Prediction
+from galmorph_gui.classify.votes import vote_columns
 from galmorph_gui.images.files import split_hdu
 from galmorph_gui.tables.columns import Columns, Row
 
@@ -20,6 +21,9 @@ class Result:
     dec: float | None = None
     error: str | None = None
     file_state: str = ""  # as it was before the file was read
+
+    def without_embedding(self) -> "Result":
+        return replace(self, prediction=replace(self.prediction, embedding=None))
 
 
 def file_state(path: str) -> str:
@@ -44,6 +48,7 @@ def result_columns(manifest: Manifest) -> Columns:
         ("confidence", float),
         *((probability_column(name), float) for name in manifest.classes),
         *((name, str) for name in manifest.details),
+        *((name, float) for name in vote_columns(manifest.questions)),
         ("flags", str),
         ("model", str),
         ("error", str),
@@ -60,6 +65,7 @@ def result_row(path: str, result: Result, manifest: Manifest) -> Row:
         prediction.confidence,
         *map(prediction.probabilities.get, manifest.classes),
         *map(prediction.details.get, manifest.details),
+        *prediction.votes.cells(manifest.questions),
         ";".join(prediction.flags),
         manifest.identity,
         result.error,

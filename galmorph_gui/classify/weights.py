@@ -29,14 +29,14 @@ class Weights:
         self.device = self._runtime.device
 
     def run(self, batch: Array) -> list[Array]:
-        """The class probabilities, then the stage's other outputs."""
-        choices = {"label": self._stage.classes, **self._stage.outputs}
+        """The class probabilities, then the other outputs in the stage's `widths`."""
+        widths = self._stage.widths
         try:
-            answers = self._runtime.run(batch, list(choices))
+            answers = self._runtime.run(batch, list(widths))
         except Exception as error:
             raise ModelError(f"{self._file} does not fit its model.json: {error}") from error
-        for answer, names in zip(answers, choices.values(), strict=True):
-            if answer.shape != (len(batch), len(names)):
+        for answer, width in zip(answers, widths.values(), strict=True):
+            if answer.shape != (len(batch), width or answer.shape[-1]):
                 raise ModelError(f"{self._file} does not give the classes that model.json lists.")
         return answers
 

@@ -38,14 +38,36 @@ class Fisheye:
     @cached_property
     def grid(self) -> Array:
         """(size, size, 2): the x and y, from −1 to 1 across the stamp, that each pixel shows."""
-        centres = (2 * np.arange(self.size) + 1 - self.size) / self.size
-        points = np.dstack(np.meshgrid(centres, centres))
-        squared_radius = (points**2).sum(axis=-1, keepdims=True)
-        warped = points * (self.centre_scale + (1 - self.centre_scale) * squared_radius)
-        return np.asarray(warped, np.float32)
+        points, radii = _pixel_centres(self.size)
+        return np.asarray(points * self._spread(radii), np.float32)
 
     def view(self, stamp: Array) -> Array:
         """(3, size, size) float32 in tone units."""
         toned = stamp * np.float32((STAMP_WHITE - STAMP_BLACK) / 255) + np.float32(STAMP_BLACK)
-        x, y = cv2.split((self.grid + 1) * (self.stamp_size / 2) - 0.5)
+        x, y = cv2.split(_to_pixels(self.grid, self.stamp_size))
         return cv2.remap(toned, x, y, cv2.INTER_LINEAR).transpose(2, 0, 1)
+
+    def unwarp(self, plane: Array) -> Array:
+        """A density over the view, (size, size), as one over the stamp."""
+        points, radii = _pixel_centres(self.stamp_size)
+        in_view = np.linspace(0, 2, 400)
+        spread = self._spread(np.interp(radii, in_view * self._spread(in_view), in_view))
+        x, y = cv2.split(_to_pixels(points / spread, self.size))
+        magnification = spread * (3 * spread - 2 * self.centre_scale)  # across, times outwards
+        density = cv2.remap(plane, x, y, cv2.INTER_LINEAR) / magnification[..., 0]
+        return np.asarray(density, np.float32)
+
+    def _spread(self, radii: Array) -> Array:
+        """How much farther from the middle a point of the view lies in the stamp."""
+        return np.asarray(self.centre_scale + (1 - self.centre_scale) * radii**2)
+
+
+def _pixel_centres(size: int) -> tuple[Array, Array]:
+    """Their x and y from −1 to 1, (size, size, 2), and their radii, (size, size, 1)."""
+    centres = (2 * np.arange(size) + 1 - size) / size
+    points = np.dstack(np.meshgrid(centres, centres))
+    return points, np.linalg.norm(points, axis=-1, keepdims=True)
+
+
+def _to_pixels(points: Array, size: int) -> Array:
+    return np.asarray((points + 1) * (size / 2) - 0.5, np.float32)
