@@ -11,6 +11,9 @@ _KNOWN = {
     "non-galaxy": "#a9afbc",
     "unsure": "#d8cf8f",
     "galaxy": "#56b4e9",
+    "early": "#e69f00",
+    "late": "#56b4e9",
+    "late-spiral": "#8f9cff",
 }
 _SPARE = ("#e3d632", "#f07f3c", "#8f9cff", "#44d5d0", "#b5d65a", "#ff8f8f", "#c79bf2")
 

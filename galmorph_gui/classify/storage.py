@@ -44,13 +44,17 @@ def free_name(wanted: str) -> str:
 def import_model(source: Path) -> Manifest:
     """Copy a model's folder or zip into the library, once it has shown that it loads."""
     from galmorph_gui.classify.model import Model
+    from galmorph_gui.classify.photometric import check_photometric
 
     with _plain_errors(source), tempfile.TemporaryDirectory() as scratch:
         if source.name == MANIFEST_FILE:
             source = source.parent
         manifest = Manifest.read(source if source.is_dir() else _unzip(source, Path(scratch)))
         _refuse_pickles(manifest)
-        Model(manifest)
+        if manifest.reads == "images":
+            Model(manifest)
+        else:
+            check_photometric(manifest)
         name = free_name(manifest.name)
         return save_model(
             replace(manifest, name=name, folder=user_models() / name), _files(manifest)

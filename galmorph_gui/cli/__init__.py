@@ -6,12 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from galmorph_gui.cli import classify, labels, models, train, window, zernike
+from galmorph_gui.cli import classify, labels, models, photometry, train, window, zernike
 from galmorph_gui.errors import GalMorphError
 
 _COMMANDS = {
     "classify": classify,
     "zernike": zernike,
+    "photometry": photometry,
     "train": train,
     "labels": labels,
     "models": models,
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             description=window.__doc__,
             formatter_class=argparse.RawDescriptionHelpFormatter,
             epilog="commands (each has its own --help):\n"
-            + "\n".join(f"  {name:<10}{module.__doc__}" for name, module in _COMMANDS.items()),
+            + "\n".join(f"  {name:<12}{module.__doc__}" for name, module in _COMMANDS.items()),
         )
     command.add_arguments(parser)
     options = parser.parse_args(words)

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from galmorph_gui.classify.library import DEFAULT_MODEL, find_model, list_models
+    from galmorph_gui.classify.library import DEFAULTS, find_model, list_models
     from galmorph_gui.classify.storage import chain_models, import_model
 
     if options.action == "import":
@@ -27,9 +27,10 @@ def run(options: argparse.Namespace) -> int:
     else:
         manifests = list_models()
     for manifest in manifests:
-        print(manifest.name + (" (default)" if manifest.name == DEFAULT_MODEL else ""))
+        print(manifest.name + (" (default)" if manifest.name in DEFAULTS else ""))
         facts = {
             "about": manifest.description,
+            "reads": manifest.reads,
             "classes": ", ".join(manifest.classes),
             "accuracy": manifest.metrics.get("summary"),
             "id": manifest.identity,

@@ -1,14 +1,22 @@
 """Train a model, evaluate it, and write its report."""
 
 import argparse
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from galmorph_gui.cli import common
-from galmorph_gui.training.settings import DEVICES, METHODS, PAPER_CUTS, Settings
+from galmorph_gui.cli import catalogues, common
+from galmorph_gui.training.settings import (
+    DEVICES,
+    METHODS,
+    PAPER_CUTS,
+    PHOTOMETRIC_METHODS,
+    Settings,
+)
 
 if TYPE_CHECKING:
+    from galmorph_gui.classify.manifest import Manifest
     from galmorph_gui.training.datasets import Dataset
 
 
@@ -36,12 +44,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     gz2.add_argument("--threshold", type=_fraction, metavar="X", help="set every vote cut to X")
     for name in PAPER_CUTS:
         gz2.add_argument(f"--{name}", type=_fraction, metavar="X", help=f"the vote cut for {name}")
+    table = sources.add_parser("photometry", help="on a catalogue, as Vavilova et al. 2021 did")
+    catalogues.add_catalogue(table)
+    table.add_argument("--method", choices=PHOTOMETRIC_METHODS, default="best")
+    table.add_argument("--label-column", default="label", metavar="NAME", help="early or late")
+    table.add_argument(
+        "--subset",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help="also score the rows that meet it, such as 'expAB_r<0.3'; repeat it for more",
+    )
+    for source in (images, gz2, table):
+        source.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+        source.add_argument(
+            "--seed",
+            type=common.whole_number(0, 1_000_000),
+            default=0,
+            metavar="N",
+            help="the same seed gives the same run",
+        )
     for source in (images, gz2):
         _add_settings(source)
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--method", choices=METHODS, default=Settings.method)
     for name, low, high, purpose in (
         (
@@ -50,7 +77,6 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
             1000,
             "75/25 splits to evaluate on (default: 10, and fewer for image networks)",
         ),
-        ("seed", 0, 1_000_000, "the same seed gives the same run"),
         ("order", 1, 100, "the highest Zernike order (default: 45)"),
         ("epochs", 1, 10_000, "the most that a network trains for (default: 30)"),
         ("image_size", 32, 512, "the side of an image network's input (default: 200)"),
@@ -77,23 +103,44 @@ def _fraction(text: str) -> float:
 
 
 def run(options: argparse.Namespace) -> int:
+    manifest = (_on_photometry if options.source == "photometry" else _on_images)(options)
+    print(f"Accuracy: {manifest.metrics['summary']}. TSS: {manifest.metrics['tss']:.3f}.")
+    print(f"Report: {options.output / 'report.html'}")
+    return 0
+
+
+def _on_photometry(options: argparse.Namespace) -> "Manifest":
+    from galmorph_gui.training.photometry.pipeline import PhotometryRun
+    from galmorph_gui.training.photometry.sample import labelled_sample
+
+    catalogue = catalogues.read(options)
+    corrected, cuts = catalogues.corrected(options, catalogue), catalogues.cuts(options)
+    sample = labelled_sample(catalogue, options.label_column, corrected, cuts)
+    training = PhotometryRun(sample, options.method, seed=options.seed, subsets=options.subset)
+    _introduce("Galaxies", sample.counts, sample.notes)
+    with common.progress_bars() as monitor:
+        return training.train(options.output, monitor)
+
+
+def _introduce(what: str, counts: Mapping[str, int], notes: list[str]) -> None:
+    listed = ", ".join(f"{name} {count:,}" for name, count in counts.items())
+    common.say("\n".join([*notes, f"{what}: {listed}."]))
+
+
+def _on_images(options: argparse.Namespace) -> "Manifest":
     from galmorph_gui.training.pipeline import Run
 
     settings = Settings(**{each.name: getattr(options, each.name) for each in fields(Settings)})
     datasets = _datasets(options, settings)
     training = Run(datasets, settings, options.metadata)
     for dataset in datasets:
-        counts = ", ".join(f"{name} {count:,}" for name, count in dataset.counts.items())
-        common.say("\n".join([*dataset.notes, f"Images: {counts}."]))
+        _introduce("Images", dataset.counts, dataset.notes)
     common.say(f"Training {settings.method} on: {training.device}.")
     with common.progress_bars() as monitor:
         monitor.on_note = common.say
-        manifest = training.train(
+        return training.train(
             options.output, monitor, pickles="beside" if options.joblib else "none"
         )
-    print(f"Accuracy: {manifest.metrics['summary']}. TSS: {manifest.metrics['tss']:.3f}.")
-    print(f"Report: {options.output / 'report.html'}")
-    return 0
 
 
 def _datasets(options: argparse.Namespace, settings: Settings) -> list["Dataset"]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 UNSURE = "unsure"
 LABEL, NOTE, TAG = "label", "note", "tag:"  # a mark's field; a tag's name follows the colon
+TYPE = "type"  # the one field of a catalogue's row: early or late
 
 
 class Mark(NamedTuple):
@@ -30,6 +31,7 @@ class Annotation:
     labels: dict[str, str] = field(default_factory=dict)  # by labeller
     notes: dict[str, str] = field(default_factory=dict)
     tags: tuple[str, ...] = ()
+    galaxy_type: str | None = None  # mine, or else the latest
 
     @classmethod
     def of(cls, marks: Iterable[Mark], me: str) -> "Annotation":
@@ -41,6 +43,7 @@ class Annotation:
         mine = [mark for mark in labels if mark.labeller == me]
         leading = next(iter(mine or ([] if differ else decided[::-1] or labels[::-1])), None)
         tags = {mark.field.removeprefix(TAG) for mark in standing if mark.field.startswith(TAG)}
+        types = {mark.labeller: mark.value for mark in standing if mark.field == TYPE}
         return cls(
             label=leading and leading.value,
             labeller=leading and leading.labeller,
@@ -49,6 +52,7 @@ class Annotation:
             labels={mark.labeller: mark.value for mark in labels},
             notes={mark.labeller: mark.value for mark in standing if mark.field == NOTE},
             tags=tuple(sorted(tags)),
+            galaxy_type=types.get(me) or next(reversed(types.values()), None),
         )
 
 

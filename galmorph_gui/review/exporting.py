@@ -12,7 +12,7 @@ from galmorph_gui.classify.result import Result, result_columns, result_row
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.images.files import split_hdu
 from galmorph_gui.progress import Monitor
-from galmorph_gui.review.annotation import LABEL, NOTE, Annotation
+from galmorph_gui.review.annotation import LABEL, NOTE, TYPE, Annotation
 from galmorph_gui.review.identification import whereabouts
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project
@@ -32,7 +32,7 @@ def label_rows(project: Project) -> list[Row]:
     If an image's only file has since been overwritten, the row names it as `replaced_file`.
     """
     rows: list[Row] = []
-    marked = dict(project.marks())
+    marked = {key: marks for key, marks in project.marks() if marks[0].field != TYPE}
     for key, place in whereabouts(project, marked).items():
         all_marks, paths = marked[key], place.holding or place.gone[-1:]
         replaced = None if paths else next(iter(place.replaced), None)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 from galmorph_gui.classify.result import Result
+from galmorph_gui.photometry.types import early_or_late
 from galmorph_gui.review.annotation import UNSURE, Annotation
 
 NO_ANNOTATION = Annotation()
@@ -16,6 +17,7 @@ class Item:
     result: Result | None = None  # from the chosen model
     annotation: Annotation = NO_ANNOTATION
     models_disagree: bool = False
+    photometric_type: str = ""  # of its row in the open catalogue
     # Copied from the result, since filters and sorts read them for every item.
     model_label: str | None = None
     confidence: float | None = None
@@ -42,6 +44,14 @@ class Item:
         """The person's label, or else the model's. A conflict between others is unsure."""
         said = self.annotation
         return said.label or (UNSURE if said.in_conflict else self.model_label)
+
+    @property
+    def photometry_disagrees(self) -> bool:
+        """As for red spirals, blue ellipticals, and edge-on discs that dust has reddened."""
+        return bool(self.photometric_type) and early_or_late(self.model_label) not in (
+            "",
+            self.photometric_type,
+        )
 
     @property
     def is_corrected(self) -> bool:

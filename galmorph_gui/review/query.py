@@ -10,12 +10,14 @@ from galmorph_gui.review.agreement import Agreement
 from galmorph_gui.review.item import Item
 
 REVIEW_QUEUE = "Review queue"
+PHOTOMETRY_DISAGREES = "Image and photometry disagree"
 
 STATES: dict[str, Callable[[Item], object]] = {
     "Not labelled": lambda item: not item.annotation.labels,
     "Labelled": lambda item: item.annotation.labels,
     "Person and model disagree": lambda item: item.is_corrected,
     "Models disagree": lambda item: item.models_disagree,
+    PHOTOMETRY_DISAGREES: lambda item: item.photometry_disagrees,
     "People disagree": lambda item: item.annotation.in_conflict,
     "Flagged": lambda item: item.flags,
     "Could not be read": lambda item: item.error,
@@ -23,14 +25,15 @@ STATES: dict[str, Callable[[Item], object]] = {
 
 
 def review_rank(item: Item) -> float:
-    """Conflicts between people, then the least certain, then where models disagree."""
+    """Conflicts between people, then the least certain, then where two models disagree."""
     confidence = 1.5 if item.confidence is None else item.confidence
     if item.annotation.in_conflict:
         group = 0
     elif item.annotation.labels or item.error:
         group = 4
     else:
-        group = 1 if confidence < UNCERTAIN_BELOW else 2 if item.models_disagree else 3
+        is_disputed = item.models_disagree or item.photometry_disagrees
+        group = 1 if confidence < UNCERTAIN_BELOW else 2 if is_disputed else 3
     return 2 * group + confidence  # floats sort far faster than pairs, and a sort holds the GIL
 
 

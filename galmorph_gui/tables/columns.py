@@ -7,17 +7,18 @@ from collections.abc import Sequence
 Columns = Sequence[tuple[str, type[str] | type[float]]]
 Row = Sequence[str | float | None]
 
-_FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
+FORMULA_START = r"'*[=+\-@\t\r]"
+_starts_formula = re.compile(FORMULA_START).match
 
 
 def guard_text(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    return "'" + text if _FORMULA_START.match(text) else text
+    return "'" + text if _starts_formula(text) else text
 
 
 def unguard_text(text: str) -> str:
     """Undo `guard_text`."""
-    return text[1:] if text.startswith("'") and _FORMULA_START.match(text) else text
+    return text[1:] if text.startswith("'") and _starts_formula(text) else text
 
 
 def valid_text(text: str) -> str:

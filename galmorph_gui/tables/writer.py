@@ -5,7 +5,8 @@ import gzip
 import io
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -61,11 +62,22 @@ def write_csv(stream: IO[bytes], columns: Columns, rows: Iterable[Row]) -> None:
 def write_table(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     """The extension chooses the format. `path` is left as it was until every row has come."""
     kind = output_format(path)
+    with _plain_errors(path), tempfile.TemporaryFile(dir=path.parent) as file:
+        spool = Spool(file, columns, rows)
+        with writing(path) as stream:
+            _write_spool(stream, spool, kind)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    with _plain_errors(path), replacing(path) as partial, partial.open("wb") as stream:
+        yield stream
+
+
+@contextmanager
+def _plain_errors(path: Path) -> Iterator[None]:
     try:
-        with tempfile.TemporaryFile(dir=path.parent) as file:
-            spool = Spool(file, columns, rows)
-            with replacing(path) as partial, partial.open("wb") as stream:
-                _write_spool(stream, spool, kind)
+        yield
     except OSError as error:
         raise TableError(f"{path} cannot be written: {error.strerror or error}.") from error
 

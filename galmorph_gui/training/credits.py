@@ -6,6 +6,12 @@ DECALS = (
     "Galaxy10 DECaLS: Leung & Bovy’s astroNN, with images from the DESI Legacy Imaging Surveys "
     "and labels from Galaxy Zoo’s volunteers (Walmsley et al. 2022)."
 )
+SDSS_PHOTOMETRY = "Photometry: the Sloan Digital Sky Survey (sdss.org)."
+GALAXY_ZOO_1 = "Labels: Galaxy Zoo’s volunteers (Lintott et al. 2011)."
+K_CORRECTIONS = (
+    "K-corrections: Chilingarian, Melchior & Zolotukhin 2010; Chilingarian & Zolotukhin 2012."
+)
+PHOTOMETRY_PAPER = "Method: Vavilova et al. 2021."
 STARS = "Star and galaxy classes: the SDSS spectroscopic pipeline."
 PAPER = "Method: Ghaderi, Alipour & Safari 2025."
 

@@ -46,6 +46,13 @@ def score(truth: Array, probabilities: Array) -> Scores:
     return Scores(confusion, per_class, {"accuracy": float(hits.sum() / len(truth)), **weighted})
 
 
+def calibration_error(truth: Array, probabilities: Array) -> float:
+    """The mean gap between confidence and accuracy, over ten bins of confidence."""
+    confidence, is_right = probabilities.max(axis=1), probabilities.argmax(axis=1) == truth
+    gaps = np.bincount(np.ceil(confidence * 10).astype(int), confidence - is_right)
+    return round(float(np.abs(gaps).sum() / len(truth)), 4)
+
+
 def held_out(labels: Array, seed: int) -> Array:
     """bool: a quarter of each class, drawn at random."""
     random, is_held_out = np.random.default_rng(seed), np.zeros(len(labels), bool)
@@ -77,6 +84,16 @@ class Trial:
     rows: Array
     truth: Array
     probabilities: Array
+
+
+def pooled(trials: Sequence[Trial]) -> Trial:
+    """The trials as one, in the order of the rows."""
+    rows, truth, probabilities = (
+        np.concatenate([getattr(trial, part) for trial in trials])
+        for part in ("rows", "truth", "probabilities")
+    )
+    order = rows.argsort(kind="stable")
+    return Trial(rows[order], truth[order], probabilities[order])
 
 
 def summarise(trials: Sequence[Trial], classes: Sequence[str]) -> dict[str, Any]:
@@ -116,10 +133,7 @@ def mean_roc(trials: Sequence[Trial], class_index: int) -> Array:
 
 def by_magnitude(trials: Sequence[Trial], magnitudes: Array) -> list[dict[str, float]]:
     """Accuracy and TSS in up to eight bins that hold about as many test images each."""
-    rows, truth, probabilities = (
-        np.concatenate(parts)
-        for parts in zip(*((t.rows, t.truth, t.probabilities) for t in trials), strict=True)
-    )
+    rows, truth, probabilities = vars(pooled(trials)).values()
     known = np.flatnonzero(np.isfinite(magnitudes[rows]))
     ordered = known[np.argsort(magnitudes[rows[known]], kind="stable")]
     bins = []

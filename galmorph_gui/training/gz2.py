@@ -9,7 +9,8 @@ import pandas as pd
 
 from galmorph_gui.errors import TrainingError
 from galmorph_gui.images.files import find_images, has_image_suffix
-from galmorph_gui.tables.reader import read_table, to_numbers
+from galmorph_gui.tables.cells import to_numbers
+from galmorph_gui.tables.reader import read_table
 from galmorph_gui.training import credits
 from galmorph_gui.training.datasets import IN_ZIP, Dataset, Example, left_out_notes
 from galmorph_gui.training.settings import GATE_GALAXIES_PER_TYPE, PAPER_COUNTS, Settings

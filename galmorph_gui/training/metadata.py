@@ -7,7 +7,8 @@ import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import TrainingError
-from galmorph_gui.tables.reader import read_table, to_numbers
+from galmorph_gui.tables.cells import to_numbers
+from galmorph_gui.tables.reader import read_table
 from galmorph_gui.training.datasets import Example
 
 _COLUMNS = {

@@ -1,12 +1,8 @@
 """A whole training run, as the wizard and `galmorph train` both make it."""
 
-import errno
 import io
 import json
-import shutil
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -16,16 +12,14 @@ import joblib
 from galmorph_gui.classify.features import preprocessing_of
 from galmorph_gui.classify.manifest import Manifest, Stage
 from galmorph_gui.classify.storage import save_model
-from galmorph_gui.errors import TrainingError
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training import credits
 from galmorph_gui.training.datasets import Dataset
 from galmorph_gui.training.experiment import Experiment, Outcome
-from galmorph_gui.training.report import render_report
+from galmorph_gui.training.image_report import image_report
+from galmorph_gui.training.saving import saving_to
 from galmorph_gui.training.settings import METHODS, Settings
 from galmorph_gui.training.svm import FittedSvm
-
-_FREE_BYTES_NEEDED = 300 << 20
 
 
 class Run:
@@ -34,7 +28,7 @@ class Run:
     def __init__(
         self, datasets: Sequence[Dataset], settings: Settings, metadata: Path | None = None
     ) -> None:
-        self.settings = settings
+        self.settings, self.method, self.has_epochs = settings, settings.method, settings.is_network
         self._experiments = [Experiment(dataset, settings, metadata) for dataset in datasets]
         self.device = self._experiments[0].learner.device
 
@@ -49,8 +43,7 @@ class Run:
         pickles: Literal["none", "beside", "instead"] = "none",
     ) -> Manifest:
         """Save the model with its metrics and report. `pickles` is for an SVM's joblib files."""
-        with _plain_errors():
-            _check_room(folder)
+        with saving_to(folder):
             outcomes = [experiment.run(monitor) for experiment in self._experiments]
             monitor.report("Writing the model and its report", 0, 0)
             manifest = self._save(folder, outcomes, pickles)
@@ -83,7 +76,7 @@ class Run:
         if len(outcomes) > 1:
             metrics["gate"] = outcomes[0].metrics
         files["metrics.json"] = (json.dumps(metrics, indent=1) + "\n").encode()
-        files["report.html"] = render_report(name, self.settings, outcomes).encode()
+        files["report.html"] = image_report(name, self.settings, outcomes).encode()
         summary = "; ".join(
             f"{each.metrics['accuracy']:.1%} on held-out images ({', '.join(each.dataset.classes)})"
             for each in outcomes
@@ -92,7 +85,7 @@ class Run:
             folder.absolute(),
             name,
             stages,
-            description=f"Ghaderi et al.’s {METHODS[self.settings.method].title}.",
+            description=f"{METHODS[self.settings.method].title}.",
             class_notes=credits.CLASS_NOTES if last.dataset.task != "images" else {},
             training_data=" ".join(
                 f"{len(each.dataset.examples):,} images from {each.dataset.description}."
@@ -102,27 +95,3 @@ class Run:
             credits=[*last.dataset.credits, credits.PAPER],
         )
         return save_model(manifest, files)
-
-
-def _check_room(folder: Path) -> None:
-    existing = next(
-        each for each in (folder.absolute(), *folder.absolute().parents) if each.exists()
-    )
-    tempfile.TemporaryFile(dir=existing).close()
-    if shutil.disk_usage(existing).free < _FREE_BYTES_NEEDED:
-        raise OSError(errno.ENOSPC, "No space left", str(existing))
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except MemoryError as error:
-        raise TrainingError("There is not enough memory: use fewer or smaller images.") from error
-    except OSError as error:
-        place = Path(error.filename).parent if error.filename else "A folder"
-        if error.errno == errno.ENOSPC:
-            raise TrainingError(
-                "There is no disk space left: free some, and start again to go on."
-            ) from error
-        raise TrainingError(f"{place} cannot be written: {error.strerror}.") from error

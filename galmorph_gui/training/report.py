@@ -1,27 +1,18 @@
 """`report.html`: one offline file with a run's scores, plots, worst mistakes and settings."""
 
-import base64
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.class_colours import class_colour_code
-from galmorph_gui.errors import ImageError
 from galmorph_gui.locations import RESOURCES
-from galmorph_gui.morphology.thumbnail import make_thumbnail
 from galmorph_gui.tables.columns import valid_text
-from galmorph_gui.training.datasets import read_address
-from galmorph_gui.training.evaluation import FALSE_POSITIVE_RATES, SCORES, mean_roc
-from galmorph_gui.training.experiment import Outcome
-from galmorph_gui.training.published import published_for
-from galmorph_gui.training.settings import METHODS, Settings
+from galmorph_gui.training.evaluation import FALSE_POSITIVE_RATES, SCORES, Trial, mean_roc
 
-_MISTAKES_SHOWN = 16
+_SERIES_COLOURS = ("#d55e00", "#0072b2", "#009e73")
 
 
 class Line(NamedTuple):
@@ -31,53 +22,56 @@ class Line(NamedTuple):
     y: Array
 
 
-def render_report(name: str, settings: Settings, outcomes: Sequence[Outcome]) -> str:
+class Grid(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[Any]]  # of text, counts, scores and None
+    note: str = ""
+
+
+class Section(NamedTuple):
+    title: str
+    method: str
+    metrics: dict[str, Any]  # from `summarise`
+    counts: Mapping[str, int]
+    grids: list[Grid]
+    plots: list[dict[str, Any]]
+    mistakes: Sequence[dict[str, Any]] = ()
+
+
+def render_report(
+    name: str, title: str, sections: list[Section], settings: dict[str, Any], credits: list[str]
+) -> str:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = environment.from_string((RESOURCES / "report.html.jinja").read_text("utf-8"))
-    sections = [
-        {
-            "dataset": outcome.dataset,
-            "metrics": outcome.metrics,
-            "published": published_for(outcome.dataset.task, settings),
-            "plots": _plots(outcome),
-            "mistakes": _worst_mistakes(outcome),
-        }
-        for outcome in outcomes
-    ]
-    chosen = asdict(settings) | {
-        "repeats": settings.splits,
-        "device": outcomes[0].metrics["device"],
-    }
-    return valid_text(
-        template.render(
-            name=name, settings=chosen, sections=sections, methods=METHODS, scores=SCORES
-        )
-    )
+    parts = {"sections": sections, "settings": settings, "credits": credits, "scores": SCORES}
+    return valid_text(template.render(name=name, title=title, **parts))
 
 
-def _plots(outcome: Outcome) -> list[dict[str, Any]]:
-    metrics = outcome.metrics
+def roc_plot(trials: Sequence[Trial], metrics: dict[str, Any]) -> dict[str, Any]:
     curves = [
         Line(
             f"{name} (AUC {scores['auc']:.3f})",
             class_colour_code(name),
             FALSE_POSITIVE_RATES,
-            mean_roc(outcome.trials, index),
+            mean_roc(trials, index),
         )
         for index, (name, scores) in enumerate(metrics["per_class"].items())
     ]
-    plots = [_plot("ROC curves", "false positive rate", "true positive rate", curves)]
-    for key, title in (("magnitude", "absolute magnitude"), ("order", "maximum order")):
-        if points := metrics.get(f"by_{key}"):
-            x = np.array([point[key] for point in points])
-            lines = [
-                Line(name, colour, x, np.array([point[name.lower()] for point in points]))
-                for name, colour in (("Accuracy", "#d55e00"), ("TSS", "#0072b2"))
-            ]
-            plots.append(_plot(f"Scores against {title}", title, "score", lines))
-    return plots
+    return _plot("ROC curves", "false positive rate", "true positive rate", curves)
+
+
+def series_plot(
+    title: str, points: list[dict[str, Any]], x: str, x_title: str, series: dict[str, str]
+) -> dict[str, Any]:
+    """A line for each of the points' keys that `series` names."""
+    lines = []
+    for (key, name), colour in zip(series.items(), _SERIES_COLOURS, strict=False):
+        if known := [(point[x], point[key]) for point in points if point[key] is not None]:
+            lines.append(Line(name, colour, *np.transpose(known)))
+    return _plot(title, x_title, "score", lines)
 
 
 def _plot(title: str, x_title: str, y_title: str, lines: list[Line]) -> dict[str, Any]:
@@ -108,26 +102,3 @@ def _ticks(values: Array) -> Array:
     steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10((high - low) / 6))
     step = steps[np.argmax(steps >= (high - low) / 6)]
     return np.asarray(np.round(np.arange(np.floor(low / step), np.ceil(high / step) + 1) * step, 6))
-
-
-def _worst_mistakes(outcome: Outcome) -> list[dict[str, Any]]:
-    """The test images whose true class got the least probability."""
-    wrong = {
-        row: (shares[truth], shares)
-        for trial in outcome.trials
-        for row, truth, shares in zip(trial.rows, trial.truth, trial.probabilities, strict=True)
-        if shares.argmax() != truth
-    }
-    mistakes = []
-    for row in sorted(wrong, key=lambda row: wrong[row][0])[:_MISTAKES_SHOWN]:
-        example, shares = outcome.dataset.examples[row], wrong[row][1]
-        try:
-            pixels = make_thumbnail(read_address(example.address), 128)
-        except ImageError:  # it has gone since its features were computed
-            continue
-        jpeg = base64.b64encode(cv2.imencode(".jpg", pixels[..., ::-1])[1].tobytes()).decode()
-        answer = outcome.dataset.classes[shares.argmax()]
-        mistakes.append(
-            {"example": example, "answer": answer, "confidence": shares.max(), "jpeg": jpeg}
-        )
-    return mistakes

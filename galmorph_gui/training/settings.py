@@ -13,7 +13,7 @@ class Method(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.paper_name}: {self.description}"
+        return f"Ghaderi et al.’s {self.paper_name}: {self.description}"
 
 
 METHODS = {
@@ -22,6 +22,15 @@ METHODS = {
     "cnn": Method("Model III", "a 2D convolutional network, trained from scratch", 1),
     "resnet50": Method("Model IV", "ResNet50, pretrained on ImageNet", 3),
     "vgg16": Method("Model V", "VGG16, pretrained on ImageNet", 3),
+}
+PHOTOMETRIC_METHODS = {
+    "best": "three small networks on rest-frame colours, luminosity and structure",
+    "naive-bayes": "Gaussian naive Bayes",
+    "knn": "the 15 nearest neighbours",
+    "logistic": "logistic regression",
+    "random-forest": "a random forest of 100 trees",
+    "svm": "a support vector machine",
+    "mlp": "a multilayer perceptron",
 }
 PAPER_CUTS = {"spiral": 0.95, "elliptical": 0.9, "odd": 0.9}
 PAPER_COUNTS = {"spiral": 6139, "elliptical": 4077, "odd": 1519, "non-galaxy": 545}

@@ -26,7 +26,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(CONTENT) - start))
         self.send_header("ETag", self.server.etag)
         self.end_headers()
-        self.wfile.write(self.server.content[start : 200_000 if len(self.server.starts) == 1 else None])
+        self.wfile.write(
+            self.server.content[start : 200_000 if len(self.server.starts) == 1 else None]
+        )
 
     def log_message(self, *_):
         pass

@@ -16,7 +16,8 @@ class MethodPage(Page):
     def __init__(self, session: Session, plan: Plan) -> None:
         super().__init__(session, plan)
         self.methods = {
-            name: QCheckBox(f"{name}  ·  {method.title}") for name, method in METHODS.items()
+            name: QCheckBox(f"{name}  ·  {method.paper_name}: {method.description}")
+            for name, method in METHODS.items()
         }
         self.methods[Settings.method].setChecked(True)
         self.hint = widgets.text(

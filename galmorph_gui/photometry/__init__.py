@@ -1,0 +1,1 @@
+"""Catalogues of SDSS photometry: their columns, physics, sample cuts and diagram."""

@@ -1,0 +1,33 @@
+"""What a project says about a catalogue's rows, and the table that is exported with it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.classify.photometric import Answers, with_columns
+from galmorph_gui.photometry.catalogue import Catalogue
+from galmorph_gui.photometry.diagram import Boundaries
+from galmorph_gui.review.annotation import Annotation
+
+
+def corrections(catalogue: Catalogue, annotations: Mapping[str, Annotation]) -> Array:
+    """The type that a person gave each row, or empty text."""
+    given = {key: said.galaxy_type for key, said in annotations.items() if said.galaxy_type}
+    if not given:
+        return np.full(len(catalogue), "", object)
+    found = pc.index_in(catalogue.keys, pa.array(given, pa.string())).fill_null(len(given))
+    return np.array([*given.values(), ""], object)[found.to_numpy()]  # type: ignore[no-any-return]
+
+
+def exported(
+    answers: Answers, boundaries: Boundaries, corrected: Array | None
+) -> tuple[pa.Table, dict[str, str]]:
+    """Every row with its new columns, and the input columns that had to be renamed."""
+    added = answers.columns() | {"diagram_type": boundaries.classify(answers.catalogue.quantities)}
+    if corrected is not None:
+        final = np.where(corrected != "", corrected, added["predicted_type"])
+        added |= {"person_type": corrected, "final_type": final}
+    return with_columns(answers.catalogue.table, added)

@@ -1,0 +1,1 @@
+"""Training on catalogues, after Vavilova et al. 2021."""
