@@ -13,6 +13,8 @@ from galmorph_gui.morphology.source import Source
 
 # A stamp's bytes span these tone values, so that 17 is the sky.
 STAMP_BLACK, STAMP_WHITE = -0.1, 1.4
+_STAMP_GAIN = 255 / (STAMP_WHITE - STAMP_BLACK)
+_STAMP_SKY = -STAMP_BLACK * _STAMP_GAIN
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,7 @@ class Fisheye:
             source = replace(source, tone=replace(source.tone, sky=neutral))
         half_size = self.reach * source.radius
         pixels = crop_square(image, source, half_size=half_size, size=self.stamp_size).pixels
-        gain = 255 / (STAMP_WHITE - STAMP_BLACK)
-        stamp = cv2.addWeighted(pixels, gain, pixels, 0, -STAMP_BLACK * gain, dtype=cv2.CV_8U)
+        stamp = cv2.addWeighted(pixels, _STAMP_GAIN, pixels, 0, _STAMP_SKY, dtype=cv2.CV_8U)
         return stamp if stamp.ndim == 3 else cv2.merge([stamp] * 3)
 
     @cached_property
@@ -43,19 +44,23 @@ class Fisheye:
 
     def view(self, stamp: Array) -> Array:
         """(3, size, size) float32 in tone units."""
-        toned = stamp * np.float32((STAMP_WHITE - STAMP_BLACK) / 255) + np.float32(STAMP_BLACK)
-        x, y = cv2.split(_to_pixels(self.grid, self.stamp_size))
-        return cv2.remap(toned, x, y, cv2.INTER_LINEAR).transpose(2, 0, 1)
+        warped = cv2.remap(stamp, *self._places, cv2.INTER_LINEAR, borderValue=[_STAMP_SKY] * 3)
+        view = warped.transpose(2, 0, 1).astype(np.float32, order="C")
+        return view / _STAMP_GAIN + STAMP_BLACK
 
     def unwarp(self, plane: Array) -> Array:
         """A density over the view, (size, size), as one over the stamp."""
         points, radii = _pixel_centres(self.stamp_size)
         in_view = np.linspace(0, 2, 400)
         spread = self._spread(np.interp(radii, in_view * self._spread(in_view), in_view))
-        x, y = cv2.split(_to_pixels(points / spread, self.size))
+        x, y = _to_pixels(points / spread, self.size)
         magnification = spread * (3 * spread - 2 * self.centre_scale)  # across, times outwards
         density = cv2.remap(plane, x, y, cv2.INTER_LINEAR) / magnification[..., 0]
         return np.asarray(density, np.float32)
+
+    @cached_property
+    def _places(self) -> tuple[Array, Array]:
+        return _to_pixels(self.grid, self.stamp_size)
 
     def _spread(self, radii: Array) -> Array:
         """How much farther from the middle a point of the view lies in the stamp."""
@@ -69,5 +74,6 @@ def _pixel_centres(size: int) -> tuple[Array, Array]:
     return points, np.linalg.norm(points, axis=-1, keepdims=True)
 
 
-def _to_pixels(points: Array, size: int) -> Array:
-    return np.asarray((points + 1) * (size / 2) - 0.5, np.float32)
+def _to_pixels(points: Array, size: int) -> tuple[Array, Array]:
+    x, y = cv2.split(((points + 1) * (size / 2) - 0.5).astype(np.float32))
+    return x, y

@@ -59,29 +59,32 @@ def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
 
 
 def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> Source | None:
-    binned = grid.sample(image.analysed_pixels).astype(np.float64)
+    binned = grid.sample(image.analysed_pixels)
+    # Linear data may need the range of float64, but pictures are quicker without it.
+    binned = binned.astype(np.float32 if binned.dtype == np.uint8 else np.float64)
     smooth = cv2.GaussianBlur(to_grey(binned), (0, 0), 0.9)
     if np.ptp(smooth) <= 1e-12 * np.abs(smooth).max():
         return None
-    tilt = sky_tilt(smooth)
-    binned -= tilt if binned.ndim == 2 else np.dstack([tilt] * 3)
-    smooth -= tilt
+    if (tilt := sky_tilt(smooth)) is not None:
+        binned -= tilt if binned.ndim == 2 else tilt[..., None]
+        smooth -= tilt
     is_sky, noise = sky_and_noise(smooth)
-    sky = np.atleast_1d(binned[is_sky].mean(axis=0))
-    light = smooth - smooth[is_sky].mean()
+    sky = _mean_within(is_sky, binned)
+    light = smooth - float(_mean_within(is_sky, smooth)[0])
     basins = find_basins(light, noise)
     if basins is None:
         return None
 
     owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
-    central = _central_object(basins, owners, light, grid.to_cells(np.array(target)))
-    own_light = light[owners[basins.labels] == central]
+    objects = owners.take(basins.labels)
+    central = _central_object(basins, owners, objects, light, grid.to_cells(np.array(target)))
+    own_light = light[objects == central]
     peak = float(own_light.max())
     strength = stretch_strength(own_light / peak, noise / peak)
     light, noise = stretch(light / peak, strength), float(stretch(np.array(noise / peak), strength))
     if strength > 0:
         owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
-    objects = owners[basins.labels]
+        objects = owners.take(basins.labels)
     visible = light > max(OUTLINE_SIGMAS * noise, _OUTLINE_LEVEL)
     own = objects == owners[central]
     opposite = _half_turn(light, basins.peaks[central])
@@ -92,7 +95,7 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
 
     peaks = np.full(len(sky), peak)
     if image.is_fits and len(sky) == 3:
-        colour = binned[cells].mean(axis=0) - sky
+        colour = _mean_within(cells, binned) - sky
         peaks *= np.clip(colour / (colour @ LUMA), 1e-3, None) / TYPICAL_COLOUR
     centre, radius, extent = _measure(cells, light)
     x, y = grid.to_image(centre)
@@ -109,9 +112,16 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
     )
 
 
-def _central_object(basins: Basins, owners: Array, light: Array, target: Array) -> int:
+def _mean_within(cells: Array, pixels: Array) -> Array:
+    """One value per channel."""
+    return np.array(cv2.mean(pixels, cells.view(np.uint8))[: 1 if pixels.ndim == 2 else 3])
+
+
+def _central_object(
+    basins: Basins, owners: Array, objects: Array, light: Array, target: Array
+) -> int:
     """The object with the best mix of brightness and nearness to the target."""
-    flux = np.bincount(owners[basins.labels].ravel(), light.ravel(), len(owners))
+    flux = np.bincount(objects.ravel(), light.ravel(), len(owners))
     to_peak = np.hypot(*(basins.peaks[:, ::-1] - target).T)
     to_nearest_knot = to_peak.copy()
     np.minimum.at(to_nearest_knot, owners, to_peak)

@@ -29,7 +29,11 @@ class Tone:
         repeats = rows.shape[1] // len(self.sky)
         precision = np.result_type(pixels, np.float32)
         sky, peak = (np.tile(part.astype(precision), repeats) for part in (self.sky, self.peak))
-        scaled: Array = np.clip((rows - sky) / peak, -1e6, 1e6).astype(np.float32, copy=False)
+        scaled: Array = rows.astype(precision)
+        scaled -= sky
+        scaled /= peak
+        if pixels.dtype != np.uint8:
+            scaled = np.clip(scaled, -1e6, 1e6).astype(np.float32, copy=False)
         scaled = scaled.reshape(pixels.shape)
         if self.strength == 0:
             return scaled
@@ -60,7 +64,7 @@ def stretch_strength(light: Array, noise: float) -> float:
     return max(0.0, min(wanted, 0.1 / noise, 300))
 
 
-def sky_tilt(smooth: Array) -> Array:
+def sky_tilt(smooth: Array) -> Array | None:
     """The plane through zero at the centre that moonlight or a star's halo adds to the sky.
 
     It counts only if it explains most of what varies around the frame's rim, as a neighbour at
@@ -69,14 +73,14 @@ def sky_tilt(smooth: Array) -> Array:
     y, x = (np.linspace(-1, 1, side) for side in smooth.shape)
     top, bottom, left, right = smooth[1], smooth[-2], smooth[:, 1], smooth[:, -2]
     if min(map(np.ptp, (top, bottom, left, right))) == 0:  # padding, not sky
-        return np.zeros_like(smooth)
+        return None
     down, across = _quantiles(bottom - top, 0.5)[0] / 2, _quantiles(right - left, 0.5)[0] / 2
     plane: Array = down * y[:, None] + across * x
     before, after = (
         _quantiles(np.concatenate([each[1], each[-2], each[:, 1], each[:, -2]]), 0.2, 0.8)
         for each in (smooth, smooth - plane)
     )
-    return plane * (after[1] - after[0] < 0.6 * (before[1] - before[0]))
+    return plane if after[1] - after[0] < 0.6 * (before[1] - before[0]) else None
 
 
 def sky_and_noise(smooth: Array) -> tuple[Array, float]:
