@@ -106,13 +106,14 @@ def test_the_default_models_recipe_from_files_to_onnx(data, tmp_path, monkeypatc
     held_back = sum(
         (tmp_path / name / "labels.csv").read_text().count(",test") for name in ("gz2", "stars")
     )
-    assert len(examples.label) == 3 * 24 + 4 - held_back
+    assert len(set(examples.original) - {-1}) == 3 * 24 + 4 - held_back
 
     trainer, schedule = Trainer(examples, fisheye, torch.device("cpu")), Schedule(1, 16, 1e-3)
     teacher = trainer.tune("test_resnet", schedule, tmp_path / "teacher.pt", Monitor())
     student = trainer.tune(
         "test_efficientnet", schedule, tmp_path / "student.pt", Monitor(), teacher
     )
+    trainer.polish(student, schedule, tmp_path / "pruned.pt", Monitor())
     trainer.calibrate(student)
     deployed = Deployed(student)
     # Training and inference see the same pixels, and give the same answers.

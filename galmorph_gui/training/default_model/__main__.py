@@ -11,8 +11,8 @@ from galmorph_gui.classify.storage import save_model
 from galmorph_gui.locations import cache_folder
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training import credits
-from galmorph_gui.training.default_model.examples import CLASSES, SHAPES, load_examples
-from galmorph_gui.training.default_model.network import Deployed
+from galmorph_gui.training.default_model.examples import CLASSES, QUESTIONS, SHAPES, load_examples
+from galmorph_gui.training.default_model.network import Deployed, Network
 from galmorph_gui.training.default_model.scores import score_model
 from galmorph_gui.training.default_model.trainer import Trainer
 from galmorph_gui.training.devices import choose_device
@@ -20,47 +20,63 @@ from galmorph_gui.training.loop import Schedule
 from galmorph_gui.training.onnx_export import to_onnx
 
 STUDENT, TEACHER = "efficientnet_b0.ra_in1k", "convnext_tiny.fb_in22k_ft_in1k"
+# Chosen on the validation split.
+FLAG_THRESHOLDS = {"unfamiliar": 0.5, "contaminated": 0.5, "uncertain": 0.5}
+SECOND_LOOK_BELOW = 0.7
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds gz2/, decals/ and stars/")
     parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--epochs", type=int, default=130)
     parser.add_argument("--teacher-epochs", type=int, default=32, help="0 for no teacher")
-    parser.add_argument("--batch-size", type=int, default=256)
-    parser.add_argument("--harshness", type=float, default=0.7, help="of the random disturbances")
+    parser.add_argument("--epochs", type=int, default=130, help="of the student")
+    parser.add_argument("--batch-size", type=int, default=256, help="of the student")
+    parser.add_argument("--polish-epochs", type=int, default=7, help="after pruning")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--checkpoints", type=Path, default=cache_folder() / "default-model")
     parser.add_argument("--score", choices=["val", "test"], default="test", help="the split")
     options = parser.parse_args()
-    options.checkpoints.mkdir(parents=True, exist_ok=True)
+    checkpoints = options.checkpoints
+    checkpoints.mkdir(parents=True, exist_ok=True)
 
     features, monitor = FisheyeFeatures(), Monitor(on_epoch=print)
     examples = load_examples(options.data, features, monitor)
-    trainer = Trainer(examples, features, choose_device(options.device), options.harshness)
-    teacher, checkpoint = None, options.checkpoints / "student.pt"
+    trainer, teacher = Trainer(examples, features, choose_device(options.device)), None
     if options.teacher_epochs:
         schedule = Schedule(options.teacher_epochs, 128, 3e-4, weight_decay=0.05)
-        teacher = trainer.tune(TEACHER, schedule, options.checkpoints / "teacher.pt", monitor)
+        teacher = trainer.tune(TEACHER, schedule, checkpoints / "teacher.pt", monitor)
     schedule = Schedule(options.epochs, options.batch_size, 1.5e-3, weight_decay=0.05)
-    student = trainer.tune(STUDENT, schedule, checkpoint, monitor, teacher)
+    network = trainer.tune(STUDENT, schedule, checkpoints / "student.pt", monitor, teacher)
+    schedule = Schedule(options.polish_epochs, 64, 6e-4, weight_decay=0.05)
+    trainer.polish(network, schedule, checkpoints / "pruned-student.pt", monitor)
+    trainer.calibrate(network)
 
-    trainer.calibrate(student)
-    weights = to_onnx(Deployed(student), (3, features.size, features.size), Deployed.outputs)
+    manifest = export(network, features, len(trainer.plain_training), options.output)
+    add_scores(manifest, options.data, options.score)
+
+
+def export(network: Network, features: FisheyeFeatures, images: int, folder: Path) -> Manifest:
+    weights = to_onnx(Deployed(network), (3, features.size, features.size), Deployed.outputs)
     stage = Stage.of(list(CLASSES), preprocessing_of(features), weights, ".onnx")
+    stage = replace(
+        stage,
+        outputs={"shape": list(SHAPES)},
+        second_look_below=SECOND_LOOK_BELOW,
+        questions=QUESTIONS,
+        flags=FLAG_THRESHOLDS,
+        encoder=stage.sha256,
+    )
     manifest = Manifest(
-        options.output,
+        folder,
         "galmorph",
-        [replace(stage, outputs={"shape": list(SHAPES)}, second_look_below=0.8)],
-        description="An EfficientNet-B0 that sees each galaxy framed and stretched alike.",
+        [stage],
+        description="A pruned EfficientNet-B0 that sees each galaxy framed and stretched alike.",
         class_notes=credits.CLASS_NOTES,
-        training_data=f"{len(trainer.training):,} images from SDSS, DECaLS and simulations.",
+        training_data=f"{images:,} images from SDSS, DECaLS and simulations.",
         credits=[credits.SDSS, credits.GALAXY_ZOO_2, credits.DECALS, credits.STARS],
     )
-    save_model(manifest, {stage.weights: weights})
-
-    add_scores(manifest, options.data, options.score)
+    return save_model(manifest, {stage.weights: weights})
 
 
 def add_scores(manifest: Manifest, data: Path, split: str) -> None:

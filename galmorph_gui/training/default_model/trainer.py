@@ -1,5 +1,6 @@
-"""Tune an encoder on the examples, alone or as the student of a larger one."""
+"""The steps of the recipe: tune an encoder, perhaps as a student; prune and polish; calibrate."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -9,22 +10,35 @@ from torch.nn import functional as F
 from galmorph_gui.morphology.fisheye import Fisheye
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.default_model import disturbances
-from galmorph_gui.training.default_model.examples import Examples
-from galmorph_gui.training.default_model.network import Network, imitation_loss, supervised_loss
+from galmorph_gui.training.default_model.examples import FLAGS, Examples
+from galmorph_gui.training.default_model.network import (
+    Logits,
+    Network,
+    detail_loss,
+    imitation_loss,
+    supervised_loss,
+)
+from galmorph_gui.training.default_model.pruning import prune
 from galmorph_gui.training.loop import Schedule, fit, mixed_precision
+
+_TUNING_HARSHNESS = 0.7
+_POLISHING_HARSHNESS = 0.45  # half of those stamps are of changed pictures already
+_KEPT_SHARE, _EMBEDDING_SIZE = 0.6, 256
+_PRUNING_SAMPLE = 2048
+_CHUNK = 32
 
 
 class Trainer:
-    def __init__(
-        self, examples: Examples, fisheye: Fisheye, device: torch.device, harshness: float = 1
-    ) -> None:
-        self.fisheye, self.device, self.harshness = fisheye, device, harshness
-        self.known = {
-            name: torch.tensor(values, device=device) for name, values in vars(examples).items()
+    def __init__(self, examples: Examples, fisheye: Fisheye, device: torch.device) -> None:
+        self.fisheye, self.device = fisheye, device
+        self.known = known = {
+            name: torch.as_tensor(values, device=device) for name, values in vars(examples).items()
         }
         self.grid = torch.tensor(fisheye.grid, device=device)
-        self.training = torch.where(self.known["is_training"])[0]
-        self.validation = torch.where(~self.known["is_training"] & (self.known["label"] >= 0))[0]
+        is_plain = known["original"] == torch.arange(len(examples.label), device=device)
+        self.training = torch.where(known["is_training"])[0]
+        self.plain_training = torch.where(known["is_training"] & is_plain)[0]
+        self.validation = torch.where(~known["is_training"] & is_plain & (known["label"] >= 0))[0]
 
     def tune(
         self,
@@ -34,51 +48,56 @@ class Trainer:
         monitor: Monitor,
         teacher: Network | None = None,
     ) -> Network:
-        """A teacher sees each image clean while the student sees it disturbed."""
+        """On plain stamps. A teacher sees each one clean while the student sees it disturbed."""
         torch.manual_seed(0)
         network = Network(encoder, pretrained=not checkpoint.exists())
-        network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
         def loss_of(batch: Tensor) -> Tensor:
-            known = {name: values[batch] for name, values in self.known.items()}
-            stamps = disturbances.to_tone(known["stamps"])
-            grids = disturbances.random_grids(self.grid, stamps, self.harshness)
-            frames = disturbances.random_frames(
-                stamps, self.fisheye, known["needs_surroundings"], self.harshness
-            )
-            disturbed = disturbances.as_another_survey(stamps, self.harshness)
-            views = disturbances.warp(disturbed * frames, grids)
-            with mixed_precision(self.device):
-                logits = network(views)
+            known = self._rows(batch)
+            views, clean_views = self._disturbed(known, _TUNING_HARSHNESS)
+            logits = self._run(network, views)
             loss = supervised_loss(logits, known)
             if teacher is None:
                 return loss
-            clean_views = disturbances.warp(stamps * frames, grids)
-            with torch.no_grad(), mixed_precision(self.device):
-                lesson = teacher(clean_views)
+            with torch.no_grad():
+                lesson = self._run(teacher, clean_views())
             return 0.4 * loss + 0.6 * imitation_loss(logits, lesson)
 
-        def save_time(progress: float) -> None:
-            if self.device.type == "cpu" and "efficientnet" in encoder and progress > 0.3:
-                network.freeze_first_stages()
-
-        def validate() -> tuple[float, float]:
-            logits, labels = self._validation_logits(network)
-            accuracy = (logits.argmax(1) == labels).float().mean()
-            return float(F.cross_entropy(logits, labels)), float(accuracy)
-
-        fit(
-            network,
-            self.training,
-            loss_of,
-            validate,
-            schedule=schedule,
-            checkpoint=checkpoint,
-            monitor=monitor,
-            stage=f"Tuning {encoder}",
-            before_epoch=save_time,
-        )
+        self._fit(network, self.plain_training, loss_of, schedule, checkpoint, monitor)
         return network
+
+    def polish(
+        self, network: Network, schedule: Schedule, checkpoint: Path, monitor: Monitor
+    ) -> None:
+        """Prune a tuned network, then teach it the changed pictures and the flags.
+
+        What it answered for each plain stamp before pruning is the lesson for that galaxy.
+        """
+        torch.manual_seed(0)
+        lessons = self.answers(network, self.plain_training)
+        sample = self.training[torch.randperm(len(self.training))[:_PRUNING_SAMPLE]]
+        batches = (self._rows(batch) for batch in sample.split(_CHUNK))
+        views = (self._disturbed(known, _POLISHING_HARSHNESS)[0] for known in batches)
+        prune(network, views, _KEPT_SHARE, _EMBEDDING_SIZE)
+
+        def loss_of(batch: Tensor) -> Tensor:
+            known = self._rows(batch)
+            logits = self._run(network, self._disturbed(known, _POLISHING_HARSHNESS)[0])
+            is_taught = known["original"] >= 0
+            places = torch.searchsorted(self.plain_training, known["original"][is_taught])
+            imitation = imitation_loss(
+                {head: values[is_taught] for head, values in logits.items()},
+                {head: values[places] for head, values in lessons.items()},
+            )
+            return (
+                0.6 * supervised_loss(logits, known) + 0.4 * imitation + detail_loss(logits, known)
+            )
+
+        # Artifacts have no changed picture, so they come twice to keep their share.
+        rows = torch.cat(
+            [self.training, self.training[self.known["needs_surroundings"][self.training]]]
+        )
+        self._fit(network, rows, loss_of, schedule, checkpoint, monitor)
 
     def calibrate(self, network: Network) -> None:
         """Fit the label's temperature and class offsets to the validation split."""
@@ -93,10 +112,62 @@ class Trainer:
         network.rescale_label(scale, shift)
 
     @torch.no_grad()
+    def answers(self, network: Network, rows: Tensor) -> Logits:
+        """For these stamps, undisturbed."""
+        stamps = (disturbances.to_tone(self.known["stamps"][batch]) for batch in rows.split(_CHUNK))
+        parts = [self._run(network, disturbances.warp(each, self.grid)) for each in stamps]
+        return {head: torch.cat([part[head] for part in parts]) for head in parts[0]}
+
+    def _fit(
+        self,
+        network: Network,
+        rows: Tensor,
+        loss_of: Callable[[Tensor], Tensor],
+        schedule: Schedule,
+        checkpoint: Path,
+        monitor: Monitor,
+    ) -> None:
+        def save_time(progress: float) -> None:
+            if self.device.type == "cpu" and progress > 0.3:
+                network.freeze_first_stages()
+
+        def validate() -> tuple[float, float]:
+            logits, labels = self._validation_logits(network)
+            accuracy = (logits.argmax(1) == labels).float().mean()
+            return float(F.cross_entropy(logits, labels)), float(accuracy)
+
+        network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        fit(
+            network,
+            rows,
+            loss_of,
+            validate,
+            schedule=schedule,
+            checkpoint=checkpoint,
+            monitor=monitor,
+            stage=f"Training the {checkpoint.stem}",
+            before_epoch=save_time,
+        )
+
+    def _rows(self, batch: Tensor) -> dict[str, Tensor]:
+        return {name: values[batch] for name, values in self.known.items()}
+
+    def _disturbed(
+        self, known: dict[str, Tensor], harshness: float
+    ) -> tuple[Tensor, Callable[[], Tensor]]:
+        """Views of a batch, and a way to get the same framing with the light left alone."""
+        stamps = disturbances.to_tone(known["stamps"])
+        grids = disturbances.random_grids(self.grid, stamps, harshness)
+        is_contaminated = known["flags"][:, FLAGS.index("contaminated")] == 1
+        keep_whole = known["needs_surroundings"] | is_contaminated
+        frames = disturbances.random_frames(stamps, self.fisheye, keep_whole, harshness)
+        views = disturbances.warp(disturbances.as_another_survey(stamps, harshness) * frames, grids)
+        return views, lambda: disturbances.warp(stamps * frames, grids)
+
+    def _run(self, network: Network, views: Tensor) -> Logits:
+        with mixed_precision(self.device):
+            logits: Logits = network(views)
+        return logits
+
     def _validation_logits(self, network: Network) -> tuple[Tensor, Tensor]:
-        logits = []
-        for batch in self.validation.split(256):
-            views = disturbances.warp(disturbances.to_tone(self.known["stamps"][batch]), self.grid)
-            with mixed_precision(self.device):
-                logits.append(network(views)["label"])
-        return torch.cat(logits), self.known["label"][self.validation]
+        return self.answers(network, self.validation)["label"], self.known["label"][self.validation]

@@ -1,0 +1,129 @@
+"""A survey picture as someone else might bring it.
+
+Unlike the disturbances, these come before segmentation, so they pass through all of inference.
+Each takes (H, W, 3) uint8 pixels with a source of some radius in their middle.
+"""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from astropy.io.fits import Header
+from numpy.random import Generator
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.training.default_model.painting import as_bytes, grain, star_field
+
+Change = Callable[[Array, float, Generator], Array]
+
+
+def rotated(pixels: Array, radius: float, random: Generator) -> Array:
+    height, width = pixels.shape[:2]
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), random.uniform(0, 360), 1)
+    return cv2.warpAffine(pixels, turn, (width, height))
+
+
+def flipped(pixels: Array, radius: float, random: Generator) -> Array:
+    return cv2.flip(pixels, int(random.integers(2)))
+
+
+def grey(pixels: Array, radius: float, random: Generator) -> Array:
+    return cv2.merge([as_bytes(to_grey(pixels))] * 3)
+
+
+def trimmed(pixels: Array, radius: float, random: Generator) -> Array:
+    return _cut(pixels, np.full(4, radius * random.uniform(1.6, 3)))
+
+
+def resized(pixels: Array, radius: float, random: Generator) -> Array:
+    return _scaled(pixels, 2 ** random.uniform(-1.7, 0.7))
+
+
+def filling_the_frame(pixels: Array, radius: float, random: Generator) -> Array:
+    tight = _cut(pixels, np.full(4, radius * random.uniform(0.9, 1.5)))
+    return _scaled(tight, 2 ** random.uniform(-0.8, 1))
+
+
+def off_centre(pixels: Array, radius: float, random: Generator) -> Array:
+    return _cut(pixels, radius * random.uniform(1.1, 3.6, 4))
+
+
+def distant(pixels: Array, radius: float, random: Generator) -> Array:
+    """The source spans 24 to 50 pixels, which a survey may then enlarge."""
+    small = _scaled(pixels, min(1, random.uniform(12, 25) / radius))
+    noisy = as_bytes(small + grain(small.shape, random, 0) * random.uniform(0, 6))
+    return _scaled(noisy, random.choice([1, 3]))
+
+
+def shallow(pixels: Array, radius: float, random: Generator) -> Array:
+    """Worse seeing, and a sky that is noisy and not black."""
+    blurred = cv2.GaussianBlur(pixels, (0, 0), radius * random.uniform(0.003, 0.035))
+    sky = random.uniform(0, 35) * random.uniform(0.75, 1.25, 3)
+    noise = grain(pixels.shape, random, radius * random.uniform(0, 0.03)) * random.uniform(3, 14)
+    return as_bytes(blurred * random.uniform(0.65, 1) + sky + noise)
+
+
+def recoloured(pixels: Array, radius: float, random: Generator) -> Array:
+    """Other bands, and another stretch."""
+    mix = np.eye(3) * (saturation := random.uniform(0.2, 1.8)) + (1 - saturation) / 3
+    mix = (mix + random.normal(0, 0.1, (3, 3))) * random.uniform(0.9, 1.25)
+    curve = as_bytes(255 * np.linspace(0, 1, 256) ** (2 ** random.uniform(-0.7, 0.5)))
+    return cv2.LUT(cv2.transform(pixels, mix), curve)
+
+
+def among_stars(pixels: Array, radius: float, random: Generator) -> Array:
+    """A large galaxy, or one near the Milky Way, lies behind many small stars."""
+    width = max(0.6, radius * random.uniform(0.008, 0.025))
+    return as_bytes(pixels + star_field(pixels.shape, random, width))
+
+
+def compressed(pixels: Array, radius: float, random: Generator) -> Array:
+    quality = int(random.integers(25, 75))
+    _, encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
+
+
+def linear(pixels: Array, radius: float, random: Generator) -> Array:
+    """The stretch undone, in one band or three: floating point, as in a FITS file."""
+    level = np.maximum(to_grey(pixels), 1)[..., None] / 255
+    strength = random.uniform(2, 5)
+    flux = pixels / level * np.sinh(level * strength) / strength
+    flux += grain(flux.shape, random, 0) * random.uniform(1, 12)
+    return np.asarray(flux if random.random() < 0.3 else flux[..., random.integers(3)], np.float32)
+
+
+MILD: tuple[Change, ...] = rotated, flipped, grey, trimmed, resized
+HARSH: tuple[Change, ...] = (
+    filling_the_frame, off_centre, distant, shallow, recoloured, among_stars, compressed, linear,
+)  # fmt: skip
+
+
+def changed(pixels: Array, radius: float, random: Generator, *changes: Change) -> SkyImage:
+    for change in changes:
+        pixels = change(pixels, radius, random)
+    return SkyImage(pixels, None if pixels.dtype == np.uint8 else Header())
+
+
+def random_changes(random: Generator) -> list[Change]:
+    """Some changes of light, one of framing, and perhaps one of format."""
+    chances = {among_stars: 0.12, recoloured: 0.4, shallow: 0.3, grey: 0.2}
+    framings = rotated, trimmed, trimmed, resized, filling_the_frame, off_centre, distant
+    formats = [[compressed], [linear], [], []]
+    return [
+        *(change for change, chance in chances.items() if random.random() < chance),
+        framings[random.integers(len(framings))],
+        *formats[random.integers(len(formats))],
+    ]
+
+
+def _cut(pixels: Array, margins: Array) -> Array:
+    """What lies within these distances above, below, left and right of the middle."""
+    up, down, left, right = np.maximum(margins, 16).astype(int)
+    y, x = pixels.shape[0] // 2, pixels.shape[1] // 2
+    return pixels[max(0, y - up) : y + down, max(0, x - left) : x + right]
+
+
+def _scaled(pixels: Array, scale: float) -> Array:
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method)
