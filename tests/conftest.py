@@ -61,6 +61,26 @@ def class_folders(labelled, tmp_path):
     return tmp_path / "classes"
 
 
+@pytest.fixture(scope="session")
+def sdss(data):
+    """The labelled galaxies outside the test split, as text. Copy it before changing it."""
+    import pandas as pd
+
+    table = pd.read_csv(data / "photometry" / "sdss_gz1.csv", dtype=str)
+    return table[table["split"] != "test"].reset_index(drop=True)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes a pandas table as CSV, and gives its path."""
+
+    def save(table, name="catalogue.csv", **options):
+        table.to_csv(tmp_path / name, index=False, **options)
+        return tmp_path / name
+
+    return save
+
+
 @pytest.fixture
 def galmorph(tmp_path):
     """Runs the real command. The result's `rows` are its standard output, read as CSV."""

@@ -64,6 +64,12 @@ class Catalogue:
         numbers = to_numbers(self.column(name))
         return np.where(np.isfinite(numbers) & (numbers != -9999), numbers, np.nan)
 
+    def numeric_columns(self) -> list[str]:
+        """Judged by the first rows."""
+        head = self.table.slice(0, 100)
+        pairs = zip(head.column_names, head.columns, strict=True)
+        return [name for name, cells in pairs if name and np.isfinite(to_numbers(cells)).any()]
+
     @cached_property
     def positions(self) -> Array:
         """(rows, 2): RA and Dec in degrees, or NaN."""

@@ -51,7 +51,8 @@ class ColumnMap:
             )
 
     def __str__(self) -> str:
-        return ", ".join(f"{role}={name}" for role, name in self.names.items())
+        pairs = self.names.items()
+        return ", ".join(name if name == role else f"{role}={name}" for role, name in pairs)
 
 
 def role_of(name: str) -> str:

@@ -19,8 +19,17 @@ class Cuts:
     paper: bool = False
     duplicates_within: float | None = None  # arcseconds
 
+    def check(self, catalogue: "Catalogue") -> None:
+        if self.paper and "redshift" not in catalogue.quantities:
+            raise TableError(f"The paper’s cuts need redshifts, and {catalogue.name} has none.")
+        if self.duplicates_within and np.isnan(catalogue.positions).all():
+            raise TableError(
+                f"Duplicates are found by ra and dec in degrees, and {catalogue.name} has none."
+            )
+
     def apply(self, catalogue: "Catalogue") -> tuple[Array, dict[str, int]]:
         """Which rows stay, and how many each step drops."""
+        self.check(catalogue)
         is_kept, dropped = np.ones(len(catalogue), bool), {}
 
         def keep(reason: str, passes: Array) -> None:
@@ -29,17 +38,11 @@ class Cuts:
 
         known = catalogue.quantities
         if self.paper:
-            if "redshift" not in known:
-                raise TableError(f"The paper’s cuts need redshifts, and {catalogue.name} has none.")
-            keep("not a galaxy with usable values", catalogue.is_usable)
+            keep("stars, or values missing", catalogue.is_usable)
             keep("redshift of 0.1 or more", known["redshift"] < 0.1)
             keep("M_r outside −24 to −13", (known["M_r"] > -24) & (known["M_r"] < -13))
             keep("r of 17.7 or fainter", known["r"] < 17.7)
         if radius := self.duplicates_within:
-            if np.isnan(catalogue.positions).all():
-                raise TableError(
-                    f"Duplicates are found by ra and dec in degrees: {catalogue.name} has none."
-                )
             keep(f"within {radius:g}″ of another row", ~_repeats(catalogue, is_kept, radius))
         return is_kept, dropped
 

@@ -15,6 +15,7 @@ import numpy as np
 from astropy.io import fits
 from astropy.table import Column, Table
 
+from galmorph_gui.tables.columns import ILLEGAL_IN_XML
 from galmorph_gui.tables.spool import Spool
 
 _UNITS = {"ra": "deg", "dec": "deg"}
@@ -23,7 +24,6 @@ _VOTABLE_START = (
     '<VOTABLE version="1.4" xmlns="http://www.ivoa.net/xml/VOTable/v1.3"><RESOURCE><TABLE>'
 )
 _FITS_BLOCK, _FITS_MAX_COLUMNS = 2880, 999
-_ILLEGAL_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def holds_image(path: Path) -> bool:
@@ -64,7 +64,7 @@ def _write_extension(stream: IO[bytes], spool: Spool, indices: list[int]) -> Non
 
 def _write_votable(stream: IO[bytes], spool: Spool) -> None:
     def write(text: str) -> None:
-        stream.write(_ILLEGAL_IN_XML.sub(b" ", text.encode()) + b"\n")
+        stream.write(re.sub(ILLEGAL_IN_XML, " ", text).encode() + b"\n")
 
     write(_VOTABLE_START)
     for name, kind in spool.columns:

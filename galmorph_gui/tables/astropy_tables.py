@@ -22,14 +22,15 @@ def from_astropy(table: Table, chosen: Sequence[int]) -> pa.Table:
 
 
 def to_astropy(table: pa.Table, *, text_as_bytes: bool) -> Table:
-    columns = []
+    converted = Table()
     for number, (field, cells) in enumerate(zip(table.schema, table.columns, strict=True), 1):
         known = field.metadata or {}
         notes = {name: known[name.encode()].decode() for name in _NOTES if name.encode() in known}
         values = _to_numpy(cells.combine_chunks(), text_as_bytes)
         kind = MaskedColumn if np.ma.is_masked(values) else Column
-        columns.append(kind(values, field.name or f"column_{number}", **notes))
-    return Table(columns, rename_duplicate=True, copy=False)
+        name = field.name or f"column_{number}"
+        converted.add_column(kind(values, name, **notes), rename_duplicate=True, copy=False)
+    return converted
 
 
 def _to_arrow(column: Any) -> pa.Array:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from galmorph_gui.ui.theme import icon
@@ -60,9 +60,26 @@ MENUS: dict[str, list[Command | None]] = {
         Command("train", "Train…", "Ctrl+Shift+T", "train"),
         Command("models", "Manage Models…", "Ctrl+Shift+M"),
     ],
+    "&Photometry": [
+        Command("open_catalogue", "Open Catalogue…", "Ctrl+Alt+O"),
+        Command("close_catalogue", "Close Catalogue", "Ctrl+Alt+W"),
+        Command("one_galaxy", "Classify One Galaxy…", "Ctrl+Alt+G"),
+        None,
+        Command("columns", "Columns…", "Ctrl+Alt+C"),
+        Command("paper_cuts", "Paper’s Cuts", "Ctrl+Alt+P", "", False),
+        Command("drop_duplicates", "No Duplicates", "Ctrl+Alt+U", "", False),
+        Command("fit_boundaries", "Fit the Boundaries to a Table…", "Ctrl+Alt+B"),
+        Command("reset_boundaries", "Reset the Boundaries", "Ctrl+Alt+R"),
+        None,
+        Command("early", "Label the Rows Early", "1"),
+        Command("late", "Label the Rows Late", "2"),
+        Command("clear_type", "Clear the Rows’ Labels", "Backspace Delete"),
+        Command("open_image", "Open the Row’s Image", "I"),
+    ],
     "&View": [
         Command("inspect", "Inspect", "Ctrl+1", "galaxy", True),
         Command("gallery", "Gallery", "Ctrl+2", "grid", False),
+        Command("catalogue", "Catalogue", "Ctrl+3", "scatter", False),
         None,
         Command("next", "Next Image", "Right"),
         Command("previous", "Previous Image", "Left"),
@@ -89,11 +106,16 @@ MENUS: dict[str, list[Command | None]] = {
     "&Help": [Command("about", "About GalMorph", "F1")],
 }
 
+# These share keys, and act on what only their own view shows.
+_ON_ROWS = ("early", "late", "clear_type", "open_image")
+_ON_IMAGES = ("accept", "unsure", "clear_label", "select_all", "next", "previous")
+
 RESERVED_KEYS = {
     key: command.title
     for commands in MENUS.values()
     for command in filter(None, commands)
     for key in command.keys.split()
+    if command.name not in _ON_ROWS
 }
 
 
@@ -110,6 +132,10 @@ class Actions(dict[str, QAction]):
                 else:
                     self[command.name] = _action(command, window)
                     menu.addAction(self[command.name])
+        self.on_rows, self.on_images = QActionGroup(window), QActionGroup(window)
+        for group, names in ((self.on_rows, _ON_ROWS), (self.on_images, _ON_IMAGES)):
+            for name in names:
+                group.addAction(self[name])
 
     def on(self, name: str, handler: Callable[[], object]) -> None:
         self[name].triggered.connect(lambda: handler())
@@ -122,8 +148,8 @@ def _action(command: Command, window: QMainWindow) -> QAction:
     if keys:
         key = keys[0].toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.title.rstrip('…')} ({key})")
+    action.setIconText(command.title)
     if command.icon:
-        action.setIconText(command.title)
         action.setIcon(icon(command.icon))
     if command.checked is not None:
         action.setCheckable(True)

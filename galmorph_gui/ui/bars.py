@@ -1,5 +1,6 @@
 """A labelled bar for each class."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
@@ -55,6 +56,11 @@ class Bars(QWidget):
                     painter.drawRoundedRect(
                         track.adjusted(0, 0, (share - 1) * track.width(), 0), 3, 3
                     )
+
+
+def count_bars(counts: Mapping[str, int]) -> list[Bar]:
+    largest = max([1, *counts.values()])
+    return [Bar(name, count / largest, f"{count:,}") for name, count in counts.items()]
 
 
 def percent(share: float) -> str:

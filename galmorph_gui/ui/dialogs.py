@@ -17,6 +17,8 @@ from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 
+TABLES = "CSV (*.csv);;FITS (*.fits);;VOTable (*.vot);;ECSV (*.ecsv);;Parquet (*.parquet)"
+
 
 def save_path(
     parent: QWidget, title: str, name: str, kinds: str, *, confirm: bool = True

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 _IMAGES = f"Images ({' '.join('*' + each for each in SUFFIXES + PACKED_SUFFIXES)});;All files (*)"
 _PROJECTS = f"GalMorph projects (*{SUFFIX})"
-_TABLES = "CSV (*.csv);;FITS (*.fits);;VOTable (*.vot);;ECSV (*.ecsv);;Parquet (*.parquet)"
 
 
 class FileCommands(QObject):
@@ -45,7 +44,6 @@ class FileCommands(QObject):
             "new_project": self._new_project,
             "open_project": self._open_project,
             "import_labels": self._import_labels,
-            "export": self._export,
             "export_labels": self._export_labels,
             "copy_images": self._copy_images,
         }.items():
@@ -95,11 +93,13 @@ class FileCommands(QObject):
         else:
             start()
 
-    def _export(self) -> None:
+    def export(self) -> None:
         items, manifest = self._session.collection.shown, self._session.manifest
         if not (manifest and self._session.errand.is_free()):
             return
-        if path := dialogs.save_path(self._window, "Export what is shown", "catalogue", _TABLES):
+        if path := dialogs.save_path(
+            self._window, "Export what is shown", "catalogue", dialogs.TABLES
+        ):
 
             def write(monitor: Monitor) -> str:
                 waiting = sum(item.result is None for item in items)
@@ -116,7 +116,7 @@ class FileCommands(QObject):
             write_table(path, exporting.LABEL_COLUMNS, rows)
             return f"Exported {len(rows):,} labels to {path}"
 
-        if path := dialogs.save_path(self._window, "Export all labels", "labels", _TABLES):
+        if path := dialogs.save_path(self._window, "Export all labels", "labels", dialogs.TABLES):
             self._session.store.run(partial(write, path), self._session.said.emit)
 
     def _copy_images(self) -> None:

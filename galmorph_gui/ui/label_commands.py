@@ -51,11 +51,13 @@ class LabelCommands(QObject):
         menu = self._actions.menus["Label"]
         while self._class_actions:
             menu.removeAction(old := self._class_actions.pop())
+            self._actions.on_images.removeAction(old)
             old.deleteLater()
         for name, key in self._session.store.classes:
             action = QAction(dot(class_colour(name)), widgets.caption(name), self)
             action.setShortcut(QKeySequence(key))
             action.setAutoRepeat(False)
+            self._actions.on_images.addAction(action)
             action.triggered.connect(lambda _=False, name=name: self._session.labelling.label(name))
             menu.insertAction(self._actions["accept"], action)
             self._class_actions.append(action)

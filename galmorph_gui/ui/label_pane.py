@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton
 
 from galmorph_gui.review.annotation import UNSURE, split_tags
@@ -62,13 +61,8 @@ class LabelPane(widgets.Card):
         widgets.clear(self._grid)
         self.buttons = {}
         for number, (name, key) in enumerate([*self._session.store.classes, (UNSURE, "U")]):
-            made = widgets.button(name, partial(self._press, name), "class")
-            made.setIcon(dot(class_colour(name)))
-            made.setCheckable(True)
-            made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            made.setMinimumWidth(60)
-            made.setToolTip(widgets.tooltip(name))
-            made.setLayout(widgets.row(None, widgets.text(key, "muted"), 8))
+            press = partial(self._press, name)
+            made = widgets.key_button(name, key, press, dot(class_colour(name)))
             self._grid.addWidget(made, *divmod(number, 2))
             self._grid.setColumnStretch(number % 2, 1)
             self.buttons[name] = made

@@ -42,16 +42,16 @@ class ModelsDialog(QDialog):
 
     @property
     def _chosen(self) -> Manifest:
-        return self._session.models[self.list.currentRow()]
+        return self._session.library[self.list.currentRow()]
 
     def _list(self) -> None:
-        row, models = self.list.currentRow(), self._session.models
+        row, models = self.list.currentRow(), self._session.library
         self.list.clear()
         self.list.addItems([manifest.name for manifest in models])
         self.list.setCurrentRow(max(0, min(row, len(models) - 1)))
 
     def _describe(self, row: int) -> None:
-        if not 0 <= row < len(self._session.models):
+        if not 0 <= row < len(self._session.library):
             return
         manifest = self._chosen
         accuracy = manifest.metrics.get("summary")

@@ -67,6 +67,7 @@ class StatusBar(QStatusBar):
         for part in (
             ActivityBar(session.training),
             ActivityBar(session.errand),
+            ActivityBar(session.catalogue),
             self.batch,
             self.place,
         ):

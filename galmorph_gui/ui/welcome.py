@@ -22,6 +22,7 @@ class Welcome(QWidget):
         self.samples = widgets.button("Try the samples", actions["samples"].trigger, "primary")
         files = widgets.button("Open images…", actions["open_files"].trigger)
         folder = widgets.button("Open a folder…", actions["open_folder"].trigger)
-        buttons = widgets.row(None, self.samples, files, folder, None)
+        table = widgets.button("Open a catalogue…", actions["open_catalogue"].trigger)
+        buttons = widgets.row(None, self.samples, files, folder, table, None)
         self.setLayout(widgets.column(None, emblem, title, hint, 14, buttons, None, 40))
         self.setFocusProxy(self.samples)

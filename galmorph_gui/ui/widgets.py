@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -49,6 +49,18 @@ def button(title: str, clicked: Callable[[], object], role: str = "") -> QPushBu
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def key_button(title: str, key: str, clicked: Callable[[], object], icon: QIcon) -> QPushButton:
+    """A class's button, which shows its key and is checked when the class is the label."""
+    made = button(title, clicked, "class")
+    made.setIcon(icon)
+    made.setCheckable(True)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setMinimumWidth(60)
+    made.setToolTip(tooltip(title))
+    made.setLayout(row(None, text(key, "muted"), 8))
     return made
 
 

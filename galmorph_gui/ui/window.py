@@ -8,10 +8,13 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QStackedWidget, QWidget
 
+from galmorph_gui.classify.manifest import Reads
 from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.columns import valid_text
+from galmorph_gui.tables.writer import FORMATS
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.catalogue_commands import CatalogueCommands
 from galmorph_gui.ui.file_commands import FileCommands
 from galmorph_gui.ui.label_commands import LabelCommands
 from galmorph_gui.ui.label_pane import LabelPane
@@ -22,12 +25,13 @@ from galmorph_gui.ui.theme import DARK, icon, theme
 from galmorph_gui.ui.welcome import Welcome
 
 if TYPE_CHECKING:
+    from galmorph_gui.ui.catalogue.view import CatalogueView
     from galmorph_gui.ui.gallery.view import GalleryView
     from galmorph_gui.ui.inspect.view import InspectView
     from galmorph_gui.ui.wizard.wizard import Wizard
 
 _REMEMBERED_SWITCHES = ("light", "blind", "overlay", "zoom_to_galaxy", "table")
-_NEED_IMAGES = ("export", "copy_images", "classify", "ask_others", "search", "review_queue")
+_NEED_IMAGES = ("copy_images", "classify", "ask_others", "search", "review_queue")
 
 
 class MainWindow(QMainWindow):
@@ -39,6 +43,7 @@ class MainWindow(QMainWindow):
         theme.apply(dark=not session.settings.value("light", False, bool))
         self.commands = actions = Actions(self)
         self.files = FileCommands(session, actions, self)
+        self.catalogues = CatalogueCommands(session, actions, self)
         LabelCommands(session, actions, self)
         self.banner, self.status, self.welcome = Banner(), StatusBar(session), Welcome(actions)
         self.pages = QStackedWidget()
@@ -67,7 +72,10 @@ class MainWindow(QMainWindow):
             switch = self.commands[name]
             switch.setChecked(bool(self.session.settings.value(name, switch.isChecked(), bool)))
         projects = [Path(path) for path in paths if path.endswith(SUFFIX)]
-        images = [path for path in paths if not path.endswith(SUFFIX)]
+        tables = [path for path in paths if _is_table(path)]
+        images = [path for path in paths if not (path.endswith(SUFFIX) or _is_table(path))]
+        if tables:
+            self.catalogues.open(tables[0])
         self.session.start(images, project or next(iter(projects), None))
         self._show_page()
 
@@ -84,6 +92,16 @@ class MainWindow(QMainWindow):
         return GalleryView(self.session, self.commands)
 
     @cached_property
+    def catalogue(self) -> "CatalogueView":
+        from galmorph_gui.ui.catalogue.view import CatalogueView
+
+        view = CatalogueView(self.session, self.commands)
+        view.image_wanted.connect(self.session.collection.reveal)
+        view.image_wanted.connect(self.commands["inspect"].trigger)
+        self.pages.addWidget(view)
+        return view
+
+    @cached_property
     def wizard(self) -> "Wizard":
         from galmorph_gui.ui.wizard.wizard import Wizard
 
@@ -93,7 +111,7 @@ class MainWindow(QMainWindow):
         actions, views = self.commands, QActionGroup(self)
         tabs = [
             widgets.tool(views.addAction(actions[name]), with_text=True)
-            for name in ("inspect", "gallery")
+            for name in ("inspect", "gallery", "catalogue")
         ]
         tools = [
             widgets.tool(actions[name]) for name in ("open_files", "open_folder", "export", "blind")
@@ -116,6 +134,8 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "inspect": self._show_page,
             "gallery": self._show_page,
+            "catalogue": self._show_page,
+            "export": self._export,
             "search": self._search,
             "refresh": session.collection.refresh,
             "classify": session.classify,
@@ -123,7 +143,7 @@ class MainWindow(QMainWindow):
             "pause": session.batch.toggle_pause,
             "cancel": session.batch.cancel,
             "next_model": lambda: session.choose_model(widgets.cycle(self.model_box)),
-            "train": lambda: self.wizard.present(),
+            "train": lambda: self.wizard.present(for_photometry=self._shows_catalogue),
             "models": lambda: ModelsDialog(session, self).open(),
             "about": self._about,
         }.items():
@@ -140,7 +160,13 @@ class MainWindow(QMainWindow):
         application.focusChanged.connect(self._keep_focus)
 
     @property
+    def _shows_catalogue(self) -> bool:
+        return self.commands["catalogue"].isChecked()
+
+    @property
     def _page(self) -> QWidget:
+        if self._shows_catalogue:
+            return self.catalogue
         if not self.session.collection.items:
             return self.welcome
         return self.gallery if self.commands["gallery"].isChecked() else self.inspect
@@ -150,8 +176,19 @@ class MainWindow(QMainWindow):
         if page is not self.pages.currentWidget():
             self.pages.setCurrentWidget(page)
             page.setFocus()
+            self._list_models()
+        self.commands.on_rows.setEnabled(self._shows_catalogue)
+        self.commands.on_images.setEnabled(not self._shows_catalogue)
+        self.commands["export"].setEnabled(has_images or self._shows_catalogue)
+        self.status.place.setVisible(not self._shows_catalogue)
         for name in _NEED_IMAGES:
             self.commands[name].setEnabled(has_images)
+
+    def _export(self) -> None:
+        if self._shows_catalogue:
+            self.catalogues.export(self.catalogue.table.rows)
+        else:
+            self.files.export()
 
     def _keep_focus(self, before: QWidget | None, now: QWidget | None) -> None:
         """When a text field lets go of the keys, the view takes them."""
@@ -164,12 +201,13 @@ class MainWindow(QMainWindow):
 
     def _list_models(self) -> None:
         self.model_box.clear()
-        for row, manifest in enumerate(self.session.models):
+        reads: Reads = "photometry" if self._shows_catalogue else "images"
+        for row, manifest in enumerate(self.session.models_of(reads)):
             self.model_box.addItem(manifest.name)
             self.model_box.setItemData(
                 row, widgets.tooltip(manifest.description), Qt.ItemDataRole.ToolTipRole
             )
-            if manifest is self.session.manifest:
+            if manifest in (self.session.manifest, self.session.catalogue.manifest):
                 self.model_box.setCurrentIndex(row)
 
     def _show_project(self) -> None:
@@ -201,6 +239,8 @@ class MainWindow(QMainWindow):
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if paths[0].endswith(SUFFIX):
             self.session.open_project(Path(paths[0]), create=False)
+        elif _is_table(paths[0], fits_too=self._shows_catalogue):
+            self.catalogues.open_dropped(paths)
         else:
             self.session.open(paths)
         self._accept_as_copy(event)
@@ -219,3 +259,10 @@ class MainWindow(QMainWindow):
         for name in _REMEMBERED_SWITCHES:
             settings.setValue(name, self.commands[name].isChecked())
         self.session.close()
+
+
+def _is_table(path: str, *, fits_too: bool = False) -> bool:
+    """By its name, which does not tell a FITS table from an image."""
+    return any(
+        path.lower().endswith(end) and (fits_too or kind != "FITS") for end, kind in FORMATS.items()
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from galmorph_gui.classify.prediction import FLAGS, UNCERTAIN_BELOW
-from galmorph_gui.review.query import ORDERS, STATES, Query
+from galmorph_gui.review.query import ORDERS, PHOTOMETRY_DISAGREES, STATES, Query
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.collection import Collection
@@ -18,6 +18,7 @@ _CONFIDENCES |= {f"Under {top:.0%}": (0, top) for top in (0.5, UNCERTAIN_BELOW, 
 _CONFIDENCES |= {f"Over {bottom:.0%}": (bottom, 1) for bottom in (0.8, 0.9, 0.95, 0.99)}
 _GIVES_THE_MODEL_AWAY = {
     "Person and model disagree",
+    PHOTOMETRY_DISAGREES,
     "Model’s label",
     "Confidence",
     "Flags",

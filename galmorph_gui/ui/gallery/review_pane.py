@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from galmorph_gui.review.agreement import Agreement
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.bars import Bar, Bars
+from galmorph_gui.ui.bars import Bars, count_bars
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.theme import NO_PEN, class_colour, theme
 
@@ -80,10 +80,7 @@ class ReviewPane(widgets.Card):
         summary, counts = collection.summary, collection.summary.class_counts
         known = [each.name for each in self._session.store.classes]
         names = known + sorted(name for name in counts if name and name not in known)
-        largest = max(1, *(counts[name] for name in names))
-        self.counts.set_bars(
-            [Bar(name, counts[name] / largest, f"{counts[name]:,}") for name in names]
-        )
+        self.counts.set_bars(count_bars({name: counts[name] for name in names}))
         self._progress_bar.setRange(0, max(1, summary.total))
         self._progress_bar.setValue(summary.labelled)
         self.progress.setText(f"{summary.labelled:,} of {summary.total:,} labelled")

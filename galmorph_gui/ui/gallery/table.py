@@ -8,21 +8,16 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
     Qt,
 )
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
 
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.query import ORDERS
 from galmorph_gui.tables.columns import valid_text
+from galmorph_gui.ui.plain_table import DECORATION, DISPLAY, NO_PARENT, Index, PlainTable
 from galmorph_gui.ui.state.collection import Collection
 from galmorph_gui.ui.theme import class_colour, dot
-
-Index = QModelIndex | QPersistentModelIndex
 
 # Each column is named after its order, and has a width and a way to write its value.
 _COLUMNS: dict[str, tuple[int, Callable[[Any], str]]] = {
@@ -38,56 +33,42 @@ _COLUMNS: dict[str, tuple[int, Callable[[Any], str]]] = {
 }
 _NAMES = list(_COLUMNS)
 _FROM_THE_MODEL = ("Model’s label", "Confidence", "Flags")
-_NO_PARENT = QModelIndex()
-_DISPLAY, _DECORATION = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationRole
 
 
 class _Rows(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.items: list[Item] = []
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return len(self.items)
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return len(_NAMES)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        is_title = role == _DISPLAY and orientation == Qt.Orientation.Horizontal
+        is_title = role == DISPLAY and orientation == Qt.Orientation.Horizontal
         return _NAMES[section] if is_title else None
 
     def data(self, index: Index, role: int = 0) -> object:
-        if role > _DECORATION:
+        if role > DECORATION:
             return None
         name, item = _NAMES[index.column()], self.items[index.row()]
         value = valid_text(item.name) if name == "Name" else ORDERS[name](item)
         if value is None:
             return None
-        if role == _DISPLAY:
+        if role == DISPLAY:
             return _COLUMNS[name][1](value)
         return dot(class_colour(value)) if name.endswith("label") else None
 
 
-class Table(QTableView):
+class Table(PlainTable):
     def __init__(self, collection: Collection) -> None:
-        super().__init__()
-        self._collection, self._rows = collection, _Rows(self)
+        self._collection, self._rows = collection, _Rows()
+        self._is_syncing = True
+        super().__init__(self._rows)
         self._is_syncing = False
-        self.setModel(self._rows)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        # A header that has the real selection tests each selected cell whenever it is painted.
-        header = self.horizontalHeader()
-        header.setSelectionModel(QItemSelectionModel(self._rows, self))
-        header.setStretchLastSection(True)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.sectionPressed.disconnect()
-        header.sectionClicked.connect(self._sort)
+        self.horizontalHeader().sectionClicked.connect(self._sort)
         for column, (width, _) in enumerate(_COLUMNS.values()):
             self.setColumnWidth(column, width)
         self.selectionModel().selectionChanged.connect(self._tell_collection)
@@ -115,8 +96,7 @@ class Table(QTableView):
     def _tell_collection(self) -> None:
         if self._is_syncing:
             return
-        ranges = self.selectionModel().selection()
-        rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}  # type: ignore[attr-defined]
+        rows = {row for span in self.selected_spans() for row in span}
         self._is_syncing = True
         self._collection.go_to(self.currentIndex().row(), rows)
         self._is_syncing = False

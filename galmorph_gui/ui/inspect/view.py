@@ -9,6 +9,7 @@ from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.gallery.grid import Grid
 from galmorph_gui.ui.inspect.classification_pane import ClassificationPane
 from galmorph_gui.ui.inspect.details_pane import DetailsPane
+from galmorph_gui.ui.inspect.match_pane import MatchPane
 from galmorph_gui.ui.inspect.reconstruction import Reconstruction
 from galmorph_gui.ui.inspect.spectrum import Spectrum
 from galmorph_gui.ui.inspect.viewer import Viewer
@@ -24,6 +25,7 @@ class InspectView(QWidget):
         self.viewer = Viewer(session, actions)
         self.spectrum, self.reconstruction = Spectrum(), Reconstruction()
         self.classification = ClassificationPane(session)
+        self.photometry = MatchPane(session)
         self.labels = LabelPane(session, actions)
         self.details = DetailsPane(session, actions)
 
@@ -35,7 +37,7 @@ class InspectView(QWidget):
         middle.addWidget(self.viewer)
         middle.addWidget(moments)
         middle.setSizes([690, 310])
-        side = widgets.sidebar(self.classification, self.labels, self.details)
+        side = widgets.sidebar(self.classification, self.photometry, self.labels, self.details)
         self.setLayout(widgets.row(self.filmstrip, middle, side))
         self.setFocusProxy(self.filmstrip)
 

@@ -27,6 +27,7 @@ class Collection(QObject):
     current_changed = Signal()
     selection_changed = Signal()
     items_changed = Signal()  # their results or annotations
+    annotated = Signal()
     query_changed = Signal()
     summary_changed = Signal()
 
@@ -37,8 +38,9 @@ class Collection(QObject):
         self.position = -1  # of the current item in `shown`
         self.selected: set[int] = set()
         self.query, self.summary = Query(), Summary()
-        self._annotations: dict[str, Annotation] = {}
+        self.annotations: dict[str, Annotation] = {}
         self._by_object: dict[str, tuple[Item, ...]] = {}
+        self._photometric_types: dict[Item, str] = {}
         self._is_undisturbed = True  # the user has not moved since `shown` was made
         self._search = Monitor()
         self.lane = Lane(self)
@@ -151,6 +153,12 @@ class Collection(QObject):
         if self.position != before:
             self.current_changed.emit()
 
+    def reveal(self, item: Item) -> None:
+        """Go to it, even if the filters leave it out."""
+        if item not in self.shown:
+            self._append([item])
+        self.go_to(self.shown.index(item))
+
     def go_to_object(self, key: str) -> None:
         holders = self._by_object.get(key, ())
         if self.current not in holders:
@@ -174,18 +182,26 @@ class Collection(QObject):
 
     def _identify(self, item: Item, key: str) -> None:
         if item.object_key != key:
-            item.object_key, item.annotation = key, self._annotations.get(key, NO_ANNOTATION)
+            item.object_key, item.annotation = key, self.annotations.get(key, NO_ANNOTATION)
             self._by_object[key] = (*self._by_object.get(key, ()), item)
 
     def set_annotations(self, annotations: dict[str, Annotation], *, only: bool = False) -> None:
         """With `only`, these replace all the others."""
-        changed = dict.fromkeys(self._annotations if only else (), NO_ANNOTATION) | annotations
-        self._annotations.update(changed)
+        changed = dict.fromkeys(self.annotations if only else (), NO_ANNOTATION) | annotations
+        self.annotations.update(changed)
         for key, annotation in changed.items():
             for item in self._by_object.get(key, ()):
                 if item.object_key == key:
                     item.annotation = annotation
         self._note_change()
+        self.annotated.emit()
+
+    def set_photometric_types(self, types: dict[Item, str]) -> None:
+        if types != self._photometric_types:
+            for item, kind in (dict.fromkeys(self._photometric_types, "") | types).items():
+                item.photometric_type = kind
+            self._photometric_types = types
+            self._note_change()
 
     def close(self) -> None:
         self._search.cancel.set()

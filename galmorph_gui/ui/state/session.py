@@ -7,8 +7,8 @@ from typing import cast
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from galmorph_gui.classify import storage
-from galmorph_gui.classify.library import DEFAULT_MODEL, list_models
-from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.library import list_models
+from galmorph_gui.classify.manifest import Manifest, Reads
 from galmorph_gui.classify.result import file_state
 from galmorph_gui.locations import user_folder
 from galmorph_gui.review.item import Item
@@ -16,6 +16,7 @@ from galmorph_gui.review.project import Project, login_name
 from galmorph_gui.review.query import Query
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.batch import Batch
+from galmorph_gui.ui.state.catalogue import OpenCatalogue
 from galmorph_gui.ui.state.collection import Collection
 from galmorph_gui.ui.state.errand import Errand
 from galmorph_gui.ui.state.inspector import Inspector
@@ -37,7 +38,7 @@ class Session(QObject):
         super().__init__(parent)
         ini = str(user_folder() / "settings.ini")
         self.settings = QSettings(ini, QSettings.Format.IniFormat, self)
-        self.models: list[Manifest] = []
+        self.library: list[Manifest] = []
         self.manifest: Manifest | None = None
         self.collection = Collection(self)
         self.store = Store(self.collection, self)
@@ -46,6 +47,7 @@ class Session(QObject):
         self.inspector = Inspector(self.collection, self)
         self.thumbnails = Thumbnails(self)
         self.batch = Batch(self.collection, self)
+        self.catalogue = OpenCatalogue(self.collection, self.store, self)
 
         self.lane = Lane(self)  # short jobs, such as drawing
         self._opened_paths: list[str] = []
@@ -54,6 +56,7 @@ class Session(QObject):
             lane.failed.connect(self.failed)
         self.training = Activity(self)  # its failures show in the wizard
         self.labelling.said.connect(self.said)
+        self.catalogue.said.connect(self.said)
         self.collection.opened.connect(self._files_found)
         self.store.opened.connect(self._project_opened)
 
@@ -78,7 +81,8 @@ class Session(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return self.inspector.is_idle and all(lane.is_idle for lane in self.findChildren(Lane))
+        lanes_are_idle = all(lane.is_idle for lane in self.findChildren(Lane))
+        return lanes_are_idle and self.inspector.is_idle and self.catalogue.is_idle
 
     # Files
 
@@ -154,27 +158,38 @@ class Session(QObject):
 
     # Models
 
-    def reload_models(self, choose: str | None = None) -> None:
-        def use(models: list[Manifest]) -> None:
-            self.models = models
-            self.choose_model(choose or str(self.settings.value("model", DEFAULT_MODEL)))
+    def models_of(self, reads: Reads) -> list[Manifest]:
+        return [manifest for manifest in self.library if manifest.reads == reads]
 
-        self.lane.submit(lambda: list_models("images"), use, key="models")
+    def reload_models(self, choose: str | None = None) -> None:
+        def use(library: list[Manifest]) -> None:
+            self.library = library
+            self.choose_model(choose)
+
+        self.lane.submit(list_models, use, key="models")
 
     def rename_model(self, manifest: Manifest, name: str, *, choose: bool = False) -> None:
-        is_chosen = choose or manifest == self.manifest
+        is_chosen = choose or manifest in (self.manifest, self.catalogue.manifest)
         self.lane.submit(
             lambda: storage.rename_model(manifest, name),
             lambda renamed: self.reload_models(renamed.name if is_chosen else None),
         )
 
-    def choose_model(self, name: str) -> None:
-        if not self.models:
+    def choose_model(self, name: str | None) -> None:
+        """For images or for photometry, whichever it reads. The other choice stays."""
+
+        def chosen(reads: Reads, setting: str) -> Manifest:
+            models = {manifest.name: manifest for manifest in self.models_of(reads)}
+            wanted = name, str(self.settings.value(setting, "")), next(iter(models))
+            manifest = next(models[each] for each in wanted if each in models)
+            self.settings.setValue(setting, manifest.name)
+            return manifest
+
+        if not (self.models_of("images") and self.models_of("photometry")):
             self.failed.emit("The bundled models are missing: install GalMorph again.")
             return
-        before = self.manifest
-        self.manifest = next((each for each in self.models if each.name == name), self.models[0])
-        self.settings.setValue("model", self.manifest.name)
+        self.catalogue.use(chosen("photometry", "photometric_model"))
+        before, self.manifest = self.manifest, chosen("images", "model")
         if before != self.manifest:
             self.batch.abandon()
             for item in self.collection.items:
@@ -198,10 +213,12 @@ class Session(QObject):
 
     def other_models(self) -> list[Manifest]:
         """Those whose opinions show beside the chosen model's."""
-        return [each for each in self.models if each is not self.manifest][:_OPINIONS_SHOWN]
+        return [each for each in self.models_of("images") if each is not self.manifest][
+            :_OPINIONS_SHOWN
+        ]
 
     def close(self) -> None:
-        activities = self.batch, self.errand, self.training
+        activities = self.batch, self.errand, self.training, self.catalogue
         for activity in activities:
             activity.cancel()
         for part in (self.store, *activities, self.collection, self.inspector, self.thumbnails):

@@ -1,17 +1,13 @@
 """Choose the device, and see how long the training will take on it."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.devices import available_devices
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.activity import duration
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.wizard.page import Page, Plan
-
-if TYPE_CHECKING:
-    from galmorph_gui.training.pipeline import Run
+from galmorph_gui.ui.wizard.page import Page, Plan, Training
 
 _HINT = (
     "Measured just now on this computer. Networks may stop early, and cached features save time. "
@@ -28,10 +24,10 @@ class DevicePage(Page):
         self.device.setMinimumWidth(260)
         self.estimates = widgets.Facts()
         self.total = widgets.text(role="title")
-        hint = widgets.text(_HINT, "muted", wrap=True)
+        self._hint = widgets.text(_HINT, "muted", wrap=True)
         self.setLayout(
             widgets.column(
-                widgets.row(self.device, None), 10, self.total, self.estimates, hint, None
+                widgets.row(self.device, None), 10, self.total, self.estimates, self._hint, None
             )
         )
         self.device.activated.connect(self.enter)
@@ -42,25 +38,21 @@ class DevicePage(Page):
     def enter(self) -> None:
         plan, wanted = replace(self.plan), self.device.currentData()
 
-        def measure(monitor: Monitor) -> tuple[dict[str, str], str, dict["Run", float]]:
-            from galmorph_gui.training.pipeline import Run
-
-            has_networks = any(each.is_network for each in plan.settings)
-            devices = available_devices() if has_networks else {"cpu": "CPU"}
+        def measure(monitor: Monitor) -> tuple[dict[str, str], str, dict[Training, float]]:
+            devices = available_devices() if plan.has_networks else {"cpu": "CPU"}
             device, seconds = wanted if wanted in devices else next(iter(devices)), {}
-            for settings in plan.settings:
-                assert plan.datasets is not None
-                run = Run(plan.datasets(settings), replace(settings, device=device), plan.metadata)
+            for run in plan.make_runs(device):
                 seconds[run] = run.seconds()
                 monitor.check()
             return devices, device, seconds
 
         self.plan.runs = []
+        self._hint.setVisible(plan.has_networks)
         self.total.clear()
         self.estimates.set_facts({})
         self.session.training.start("Measuring this computer", measure, self._show)
 
-    def _show(self, outcome: tuple[dict[str, str], str, dict["Run", float]]) -> None:
+    def _show(self, outcome: tuple[dict[str, str], str, dict[Training, float]]) -> None:
         devices, device, seconds = outcome
         self.device.clear()
         for name, description in devices.items():
@@ -68,7 +60,7 @@ class DevicePage(Page):
         self.device.setCurrentIndex(list(devices).index(device))
         self.total.setText(f"About {duration(sum(seconds.values()))}")
         self.estimates.set_facts(
-            {f"{run.settings.method}, on {run.device}": duration(s) for run, s in seconds.items()}
+            {f"{run.method}, on {run.device}": duration(s) for run, s in seconds.items()}
         )
         self.plan.runs = list(seconds)
         self.changed.emit()

@@ -1,5 +1,7 @@
 """Choose one method, or several to compare, and their settings."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox
 
@@ -7,7 +9,7 @@ from galmorph_gui.training.devices import HOW_TO_ENABLE_NETWORKS, networks_are_e
 from galmorph_gui.training.settings import METHODS, Settings
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.wizard.page import Page, PathField, Plan
+from galmorph_gui.ui.wizard.page import Page, PathField, Plan, Training
 
 
 class MethodPage(Page):
@@ -57,7 +59,7 @@ class MethodPage(Page):
         self.setLayout(widgets.column(*self.methods.values(), self.hint, form, None))
 
     def is_complete(self) -> bool:
-        return bool(self.plan.settings)
+        return any(box.isChecked() for box in self.methods.values())
 
     def enter(self) -> None:
         chosen = [Settings(name) for name, box in self.methods.items() if box.isChecked()]
@@ -65,8 +67,8 @@ class MethodPage(Page):
             field.setEnabled(any(each.uses_moments for each in chosen))
         self.epochs.setEnabled(any(each.is_network for each in chosen))
         self.size_box.setEnabled(not all(each.uses_moments for each in chosen))
-        self.plan.metadata = self.metadata.path
-        self.plan.settings = [
+        datasets, metadata = self.plan.datasets, self.metadata.path
+        settings = [
             Settings(
                 each.method,
                 self.repeats.value() or None,
@@ -79,4 +81,15 @@ class MethodPage(Page):
             )
             for each in chosen
         ]
+
+        def runs(device: str) -> list[Training]:
+            from galmorph_gui.training.pipeline import Run
+
+            assert datasets is not None
+            return [
+                Run(datasets(each), replace(each, device=device), metadata) for each in settings
+            ]
+
+        self.plan.make_runs = runs
+        self.plan.has_networks = any(each.is_network for each in chosen)
         self.changed.emit()

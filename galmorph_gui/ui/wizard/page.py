@@ -3,19 +3,32 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.progress import Monitor
 from galmorph_gui.training.settings import Settings
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
     from galmorph_gui.training.datasets import Dataset
-    from galmorph_gui.training.pipeline import Run
+    from galmorph_gui.training.photometry.sample import Sample
+
+
+class Training(Protocol):
+    """One method on one set of data."""
+
+    method: str
+    device: str
+    has_epochs: bool
+
+    def seconds(self) -> float: ...
+
+    def train(self, folder: Path, monitor: Monitor) -> Manifest: ...
 
 
 @dataclass
@@ -23,9 +36,10 @@ class Plan:
     """Each page fills in its part."""
 
     datasets: Callable[[Settings], list["Dataset"]] | None = None
-    settings: list[Settings] = field(default_factory=list)  # one for each method
-    metadata: Path | None = None
-    runs: list["Run"] = field(default_factory=list)
+    sample: "Sample | None" = None  # in their place, for photometry
+    make_runs: Callable[[str], list[Training]] = lambda device: []
+    has_networks: bool = False
+    runs: list[Training] = field(default_factory=list)
     models: list[Manifest] = field(default_factory=list)
     chosen: int = 0  # among the models
 

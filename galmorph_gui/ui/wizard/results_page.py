@@ -6,17 +6,18 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from galmorph_gui.training.published import published_for
+from galmorph_gui.training.published import PHOTOMETRIC_FIGURES, published_for
 from galmorph_gui.training.settings import Settings
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.wizard.page import Page, Plan
 
 _SCORES = {"accuracy": "Accuracy", "tss": "TSS", "auc": "AUC", "f1": "F1"}
+_USES = {"images": ("images", "classify"), "photometry": ("catalogue", "photometry")}
 
 
 class ResultsPage(Page):
-    title, heading = "Results", "Scores on held-out images"
+    title, heading = "Results", "Scores on held-out galaxies"
 
     def __init__(self, session: Session, plan: Plan) -> None:
         super().__init__(session, plan)
@@ -66,9 +67,10 @@ class UsePage(Page):
     def enter(self) -> None:
         manifest = self.plan.models[self.plan.chosen]
         self.name.setText(manifest.name)
+        what, command = _USES[manifest.reads]
         self._about.setText(
-            f"It learnt from {manifest.training_data}\n\nIt will classify the open images, and "
-            "`galmorph classify --model` takes its name. Classify ▸ Manage Models exports it."
+            f"It learnt from {manifest.training_data}\n\nIt will classify the open {what}, and "
+            f"`galmorph {command} --model` takes its name. Classify ▸ Manage Models exports it."
         )
 
     def use(self) -> None:
@@ -91,7 +93,14 @@ def _figures(metrics: dict[str, Any]) -> dict[str, str]:
     }
     if gate := metrics.get("gate"):
         figures |= {f"Gate’s {title}": shown(gate, name) for name, title in _SCORES.items()}
-    if metrics["task"] != "images":
+    if metrics["task"] == "photometry":
+        others = {"20% hold-out": metrics["hold_out"], **metrics["subsets"]}
+        figures |= {
+            name: f"{each['accuracy']:.3f}" for name, each in others.items() if each["galaxies"]
+        }
+        if theirs := PHOTOMETRIC_FIGURES.get(metrics["settings"]["method"]):
+            figures["Paper’s accuracy"] = f"{theirs[0]:.3f}"
+    elif metrics["task"] != "images":
         settings = Settings(**metrics["settings"])
         published = published_for(metrics["task"], settings)[settings.method]
         figures["Paper’s accuracy / TSS"] = f"{published.accuracy:.2f} / {published.tss:.2f}"

@@ -41,7 +41,7 @@ class RunPage(Page):
         runs, lane = self.plan.runs, self.session.training.lane
         self.plan.models = []
         self.notes.setText("You can go on working in the main window.")
-        self._plots.setVisible(any(run.settings.is_network for run in runs))
+        self._plots.setVisible(any(run.has_epochs for run in runs))
         style_plot(self._loss, "epoch", "loss")
         style_plot(self._accuracy, "epoch", "validation accuracy")
         self._draw([])
@@ -50,9 +50,9 @@ class RunPage(Page):
             monitor.on_epoch = lambda epoch: lane.post(partial(self._add_epoch, epoch))
             monitor.on_note = lambda note: lane.post(partial(self.notes.setText, note))
             for number, run in enumerate(runs, 1):
-                words = f"{run.settings.method} on {run.device} (method {number} of {len(runs)})"
+                words = f"{run.method} on {run.device} (method {number} of {len(runs)})"
                 lane.post(partial(self.status.setText, words))
-                folder = user_models() / free_name(f"my-{run.settings.method}")
+                folder = user_models() / free_name(f"my-{run.method}")
                 lane.post(partial(self._add_model, run.train(folder, monitor)))
 
         self.session.training.start("Starting", train)

@@ -1,14 +1,17 @@
 """The wizard's frame: its steps, its buttons, and moving between pages."""
 
+from typing import cast
+
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.status import ActivityBar
-from galmorph_gui.ui.wizard.data_page import DataPage
+from galmorph_gui.ui.wizard.data_page import CATALOGUE, OPEN_CATALOGUE, DataPage
 from galmorph_gui.ui.wizard.device_page import DevicePage
 from galmorph_gui.ui.wizard.method_page import MethodPage
 from galmorph_gui.ui.wizard.page import Page, Plan
+from galmorph_gui.ui.wizard.photometry_page import PhotometryPage
 from galmorph_gui.ui.wizard.results_page import ResultsPage, UsePage
 from galmorph_gui.ui.wizard.run_page import RunPage
 
@@ -26,19 +29,12 @@ class Wizard(QDialog):
         self.data, self.method = DataPage(session, plan), MethodPage(session, plan)
         self.device, self.run = DevicePage(session, plan), RunPage(session, plan)
         self.results, self.use = ResultsPage(session, plan), UsePage(session, plan)
-        self._pages: list[Page] = [
-            self.data,
-            self.method,
-            self.device,
-            self.run,
-            self.results,
-            self.use,
-        ]
+        self.photometry = PhotometryPage(session, plan)
         self._stack = QStackedWidget()
         self._steps = [
             widgets.text(f"{n}   {page.title}", "step") for n, page in enumerate(self._pages, 1)
         ]
-        for page in self._pages:
+        for page in (*self._pages, self.photometry):
             self._stack.addWidget(page)
             page.changed.connect(self._update)
         self._heading, self.problem = (
@@ -60,10 +56,19 @@ class Wizard(QDialog):
 
     @property
     def page(self) -> Page:
-        return self._pages[self._stack.currentIndex()]
+        return cast(Page, self._stack.currentWidget())
 
-    def present(self) -> None:
+    @property
+    def _pages(self) -> list[Page]:
+        method = self.photometry if self.plan.sample else self.method
+        return [self.data, method, self.device, self.run, self.results, self.use]
+
+    def present(self, *, for_photometry: bool = False) -> None:
         if self.page is self.data and not self._session.training.is_running:
+            if for_photometry and self.data.source.currentText() not in (CATALOGUE, OPEN_CATALOGUE):
+                self.data.source.setCurrentText(
+                    OPEN_CATALOGUE if self._session.catalogue.review else CATALOGUE
+                )
             self.data.enter()  # the project may have gained labels
         self.show()
         self.raise_()
@@ -74,11 +79,11 @@ class Wizard(QDialog):
             self.hide()
             self._turn_to(self.data)
         else:
-            self._turn_to(self._pages[self._stack.currentIndex() + 1])
+            self._turn_to(self._pages[self._pages.index(self.page) + 1])
             self.page.enter()
 
     def _go_back(self) -> None:
-        earlier = self._pages[self._stack.currentIndex() - 1]
+        earlier = self._pages[self._pages.index(self.page) - 1]
         self._session.training.cancel()
         self._turn_to(self.device if earlier is self.run else earlier)
 

@@ -1,0 +1,82 @@
+"""`galmorph photometry` and the Catalogue view, on as many rows as the paper classified."""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from common import DATA, run_watched, scratch
+
+ROWS = int(sys.argv[1]) if sys.argv[1:] else 316_031
+
+
+def large_catalogue(path):
+    """The real galaxies, repeated with scatter and at new places."""
+    random = np.random.default_rng(0)
+    table = pd.read_csv(DATA / "photometry" / "sdss_gz1.csv").sample(
+        ROWS, replace=True, random_state=0
+    )
+    for name in table.filter(regex="modelMag|petro"):
+        table[name] = (table[name] + random.normal(0, 0.02, ROWS)).round(6)
+    table["ra"], table["objid"] = (
+        random.uniform(0, 360, ROWS).round(6),
+        table["objid"] + np.arange(ROWS),
+    )
+    table.to_csv(path, index=False)
+    return path
+
+
+def command(source):
+    seconds, megabytes, _ = run_watched(
+        "photometry", source, "-o", out := source.with_name("out.csv")
+    )
+    started = time.perf_counter()
+    pd.read_csv(out, low_memory=False).to_csv(source.with_name("again.csv"), index=False)
+    peer = time.perf_counter() - started
+    print(f"CSV to CSV: {seconds:.1f} s, {megabytes:.0f} MB; {seconds / peer:.2f} of pandas’ time")
+    for suffix in (".parquet", ".fits", ".ecsv", ".vot"):
+        there = run_watched("photometry", source, "-o", out.with_suffix(suffix))[0]
+        back = run_watched("photometry", out.with_suffix(suffix), "-o", out)[0]
+        print(f"CSV to {suffix}: {there:.1f} s; and back: {back:.1f} s")
+
+
+def view(source):
+    from PySide6.QtCore import QRectF
+    from PySide6.QtWidgets import QApplication
+
+    from galmorph_gui.photometry.diagram import Boundaries, Corner
+    from galmorph_gui.ui.application import open_window
+
+    def timed(title, action):
+        started = turn = time.perf_counter()
+        action()
+        worst, quiet_since = 0, started
+        while turn - quiet_since < 0.3:
+            application.processEvents()
+            worst, turn = max(worst, time.perf_counter() - turn), time.perf_counter()
+            quiet_since = quiet_since if window.session.is_idle else turn
+            time.sleep(0.001)
+        print(f"{title}: done in {quiet_since - started:.2f} s; worst stall {worst * 1e3:.0f} ms")
+
+    application = QApplication([])
+    window = open_window([], None)
+    timed("start", lambda: None)
+    timed("show the view", window.commands["catalogue"].trigger)
+    timed("open", lambda: window.catalogues.open(str(source)))
+    page, catalogue = window.catalogue, window.session.catalogue
+    timed("zoom", lambda: page.diagram.box.scaleBy((0.8, 0.8)))
+    timed("select most", lambda: page.diagram.box.framed.emit(QRectF(0, 0, 1.2, 1)))
+    timed("scroll", page.table.scrollToBottom)
+    timed("sort", lambda: page.table.horizontalHeader().sectionClicked.emit(8))
+    timed("label a row", window.commands["early"].trigger)
+    timed("move a boundary", lambda: catalogue.set_boundaries(Boundaries(Corner(1.1, 0.35))))
+    timed("drop duplicates", window.commands["drop_duplicates"].trigger)
+    window.close()
+
+
+if __name__ == "__main__":
+    with scratch() as home:
+        catalogue = large_catalogue(Path(home, "catalogue.csv"))
+        view(catalogue)
+        command(catalogue)

@@ -1,0 +1,53 @@
+"""Show which column is read as what, and let the user change it."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
+
+from galmorph_gui.errors import TableError
+from galmorph_gui.photometry.columns import ROLES, ColumnMap, Overrides, map_columns
+from galmorph_gui.photometry.physics import BANDS
+from galmorph_gui.ui import widgets
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class ColumnsDialog(QDialog):
+    def __init__(self, table: "pa.Table", columns: ColumnMap | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("The catalogue’s columns")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if columns is None:
+            with suppress(TableError):
+                columns = map_columns(table, {})
+        names = ["(none)", *table.column_names]
+        self.boxes = {role: widgets.choice(names, f"The column for {role}") for role in ROLES}
+        forms = [QFormLayout() for _ in range(3)]
+        for form in forms:
+            form.setSpacing(6)
+        for number, (role, box) in enumerate(self.boxes.items()):
+            box.setFixedWidth(160)
+            box.setCurrentIndex(columns.places.get(role, -1) + 1 if columns else 0)
+            forms[min(2, number // len(BANDS))].addRow(role, box)
+        self.dereddened = QCheckBox("Extinction has been taken off these magnitudes already")
+        self.dereddened.setChecked(bool(columns and columns.dereddened))
+        hint = "Only the five magnitudes are needed. Radii and redshifts make the answers surer."
+        self.apply = widgets.button("Apply", self.accept, "primary")
+        buttons = widgets.row(
+            widgets.text(hint, "muted"), None, widgets.button("Cancel", self.reject), self.apply
+        )
+        self.setLayout(
+            widgets.column(
+                widgets.row(*forms, spacing=20), self.dereddened, buttons, margin=14, spacing=12
+            )
+        )
+
+    def overrides(self) -> Overrides:
+        prefix = "dered_" * self.dereddened.isChecked()
+        return {
+            (prefix * (role in BANDS) + role): box.currentText() if box.currentIndex() else ""
+            for role, box in self.boxes.items()
+        }
