@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 EARLY, LATE = TYPES = ("early", "late")
 SPIRAL, LATE_SPIRAL = "spiral", "late-spiral"
@@ -18,7 +19,7 @@ _SPELLINGS = {
 @lru_cache(maxsize=256)
 def finest_type(label: str | None) -> str:
     """One of the four above, or empty for a label that names none."""
-    word = re.sub(r"[\s_/()-]+", "", label or "").casefold()
+    word = re.sub(r"[\s_/().-]+", "", normalize("NFKC", label or "")).casefold()
     return next((name for name, forms in _SPELLINGS.items() if re.fullmatch(forms, word)), "")
 
 

@@ -80,6 +80,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("inspect", "Inspect", "Ctrl+1", "galaxy", True),
         Command("gallery", "Gallery", "Ctrl+2", "grid", False),
         Command("catalogue", "Catalogue", "Ctrl+3", "scatter", False),
+        Command("lab", "Lab", "Ctrl+4", "flask", False),
         None,
         Command("next", "Next Image", "Right"),
         Command("previous", "Previous Image", "Left"),

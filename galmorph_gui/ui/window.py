@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from galmorph_gui.ui.catalogue.view import CatalogueView
     from galmorph_gui.ui.gallery.view import GalleryView
     from galmorph_gui.ui.inspect.view import InspectView
+    from galmorph_gui.ui.lab.view import LabView
     from galmorph_gui.ui.wizard.wizard import Wizard
 
 _REMEMBERED_SWITCHES = ("light", "blind", "overlay", "zoom_to_galaxy", "table")
@@ -102,6 +103,13 @@ class MainWindow(QMainWindow):
         return view
 
     @cached_property
+    def lab(self) -> "LabView":
+        from galmorph_gui.ui.lab.view import LabView
+
+        self.pages.addWidget(view := LabView(self.session, self.commands))
+        return view
+
+    @cached_property
     def wizard(self) -> "Wizard":
         from galmorph_gui.ui.wizard.wizard import Wizard
 
@@ -111,7 +119,7 @@ class MainWindow(QMainWindow):
         actions, views = self.commands, QActionGroup(self)
         tabs = [
             widgets.tool(views.addAction(actions[name]), with_text=True)
-            for name in ("inspect", "gallery", "catalogue")
+            for name in ("inspect", "gallery", "catalogue", "lab")
         ]
         tools = [
             widgets.tool(actions[name]) for name in ("open_files", "open_folder", "export", "blind")
@@ -135,6 +143,7 @@ class MainWindow(QMainWindow):
             "inspect": self._show_page,
             "gallery": self._show_page,
             "catalogue": self._show_page,
+            "lab": self._show_page,
             "export": self._export,
             "search": self._search,
             "refresh": session.collection.refresh,
@@ -167,6 +176,8 @@ class MainWindow(QMainWindow):
     def _page(self) -> QWidget:
         if self._shows_catalogue:
             return self.catalogue
+        if self.commands["lab"].isChecked():
+            return self.lab
         if not self.session.collection.items:
             return self.welcome
         return self.gallery if self.commands["gallery"].isChecked() else self.inspect
@@ -178,7 +189,7 @@ class MainWindow(QMainWindow):
             page.setFocus()
             self._list_models()
         self.commands.on_rows.setEnabled(self._shows_catalogue)
-        self.commands.on_images.setEnabled(not self._shows_catalogue)
+        self.commands.on_images.setEnabled(page in (self.inspect, self.gallery))
         self.commands["export"].setEnabled(has_images or self._shows_catalogue)
         self.status.place.setVisible(not self._shows_catalogue)
         for name in _NEED_IMAGES:

@@ -81,7 +81,7 @@ def test_both_boundaries_are_found_from_three_types(sdss, saved):
 
 def test_peoples_words_for_the_types():
     words = [
-        "Early-type",
+        "Early-type.",
         "E",
         "S0",
         "SB0",

@@ -11,6 +11,7 @@ from galmorph_gui.ui.inspect.classification_pane import ClassificationPane
 from galmorph_gui.ui.inspect.details_pane import DetailsPane
 from galmorph_gui.ui.inspect.match_pane import MatchPane
 from galmorph_gui.ui.inspect.reconstruction import Reconstruction
+from galmorph_gui.ui.inspect.shape_pane import ShapePane
 from galmorph_gui.ui.inspect.spectrum import Spectrum
 from galmorph_gui.ui.inspect.viewer import Viewer
 from galmorph_gui.ui.label_pane import LabelPane
@@ -27,6 +28,7 @@ class InspectView(QWidget):
         self.classification = ClassificationPane(session)
         self.photometry = MatchPane(session)
         self.labels = LabelPane(session, actions)
+        self.shape = ShapePane(session, actions)
         self.details = DetailsPane(session, actions)
 
         moments = QWidget()
@@ -37,7 +39,9 @@ class InspectView(QWidget):
         middle.addWidget(self.viewer)
         middle.addWidget(moments)
         middle.setSizes([690, 310])
-        side = widgets.sidebar(self.classification, self.photometry, self.labels, self.details)
+        side = widgets.sidebar(
+            self.classification, self.photometry, self.labels, self.shape, self.details
+        )
         self.setLayout(widgets.row(self.filmstrip, middle, side))
         self.setFocusProxy(self.filmstrip)
 
