@@ -1,13 +1,15 @@
-"""Zernike moments and the SVM; with `release`, a release of the real size."""
+"""Zernike moments and the SVM; or with `release` or `oversampling`, the study of that name."""
 
 import sys
 import time
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pandas as pd
 from common import DATA, IMAGES, median_seconds, run_watched, scratch
 from PIL import Image, ImageOps
+from sklearn.metrics import roc_curve
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
@@ -16,7 +18,9 @@ from galmorph_gui.classify.features import ZernikeFeatures
 from galmorph_gui.morphology.cutout import crop_square
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.datasets import from_table
-from galmorph_gui.training.extraction import extract
+from galmorph_gui.training.evaluation import held_out, score
+from galmorph_gui.training.extraction import extract, oversampled
+from galmorph_gui.training.paper_models import oversampled_gate
 from galmorph_gui.training.svm import PENALTY, fit_machine
 
 
@@ -57,6 +61,27 @@ def svm():
             f"SVM, {count} at a time: {own * 1e3:.3f} ms each; "
             f"libsvm {theirs * 1e3:.2f} ms; {theirs / own:.1f}×"
         )
+
+
+def oversampling():
+    """How the oversampled gate's TSS depends on keeping the test images' copies out."""
+    features = ZernikeFeatures("whole", normalised=True)
+    samples = extract(oversampled_gate(DATA / "gz2" / "labels.csv"), features, Monitor())
+    samples, figures = oversampled(samples, features, Monitor()), {"kept out": [], "let in": []}
+    originals, copies = np.split(np.arange(len(samples.labels)), [len(samples.originals)])
+    for seed in range(3):
+        is_test = held_out(samples.labels[originals], seed)
+        training, test = originals[~is_test], originals[is_test]
+        for name, rows in zip(
+            figures, (samples.with_copies(training), np.r_[training, copies]), strict=True
+        ):
+            parts = samples.features[rows], samples.labels[rows], samples.origins[rows]
+            shares = fit_machine(*parts, seed, Monitor(), "").predict_proba(samples.features[test])
+            overall = score(samples.labels[test], shares).overall
+            false_rate, true_rate, _ = roc_curve(samples.labels[test], shares[:, 1])
+            figures[name].append([overall["accuracy"], overall["tss"], max(true_rate - false_rate)])
+    for name, values in figures.items():
+        print(f"Copies {name}: accuracy, TSS and best TSS", np.mean(values, axis=0).round(2))
 
 
 def full_release(home):
@@ -110,6 +135,8 @@ if __name__ == "__main__":
     with scratch() as home:
         if sys.argv[1:] == ["release"]:
             full_release(Path(home))
+        elif sys.argv[1:] == ["oversampling"]:
+            oversampling()
         else:
             cv2.setNumThreads(0)
             with threadpool_limits(1):

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 from galmorph_gui.classify.prediction import FLAGS
+from galmorph_gui.photometry.flags import FLAGS as ROW_FLAGS
 
 ROOT = Path(__file__).parents[1]
 
@@ -15,8 +16,9 @@ def test_the_python_example_runs(monkeypatch, capsys):
 
 
 def test_every_flag_is_explained():
-    page = (ROOT / "docs" / "images.md").read_text("utf-8")
-    assert [flag for flag in FLAGS if f"| `{flag}` |" not in page] == []
+    for name, flags in (("images.md", FLAGS), ("photometry.md", ROW_FLAGS)):
+        page = (ROOT / "docs" / name).read_text("utf-8")
+        assert [flag for flag in flags if f"| `{flag}` |" not in page] == []
 
 
 def test_links_lead_somewhere():

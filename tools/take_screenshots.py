@@ -41,6 +41,11 @@ if __name__ == "__main__":
         settle()
         window.grab().save(str(DOCS / "gallery.png"))
 
+        window.catalogues.open(str(release.parent / "photometry" / "sdss_gz1.csv"))
+        settle()
+        window.grab().save(str(DOCS / "catalogue.png"))
+
+        window.commands["gallery"].trigger()
         window.commands["train"].trigger()
         page = window.wizard.data
         page.source.setCurrentText(GZ2)

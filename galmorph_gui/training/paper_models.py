@@ -15,7 +15,7 @@ from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.storage import save_model
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training import credits
-from galmorph_gui.training.datasets import from_table
+from galmorph_gui.training.datasets import Dataset, from_table
 from galmorph_gui.training.evaluation import score
 from galmorph_gui.training.pipeline import Run
 from galmorph_gui.training.settings import METHODS, Settings
@@ -35,16 +35,7 @@ def main() -> None:
     options = parser.parse_args()
 
     table = options.data / "gz2" / "labels.csv"
-    sources = [credits.SDSS, credits.GALAXY_ZOO_2]
-    datasets = [
-        replace(from_table(table, column), task=task, description="Galaxy Zoo 2", credits=sources)
-        for task, column in _COLUMNS.items()
-    ]
-    if options.oversample:  # it takes the galaxies of all three types
-        gate, types = datasets
-        galaxies = [example._replace(label="galaxy") for example in types.examples]
-        others = [example for example in gate.examples if example.label != "galaxy"]
-        datasets = [replace(gate, examples=galaxies + others)]
+    datasets = [oversampled_gate(table)] if options.oversample else gate_and_types(table)
     settings = Settings(
         options.method,
         options.repeats,
@@ -60,6 +51,22 @@ def main() -> None:
     print(manifest.metrics)
     if not options.oversample:
         add_test_scores(manifest, table)
+
+
+def gate_and_types(table: Path) -> list[Dataset]:
+    sources = [credits.SDSS, credits.GALAXY_ZOO_2]
+    return [
+        replace(from_table(table, column), task=task, description="Galaxy Zoo 2", credits=sources)
+        for task, column in _COLUMNS.items()
+    ]
+
+
+def oversampled_gate(table: Path) -> Dataset:
+    """It takes the galaxies of all three types."""
+    gate, types = gate_and_types(table)
+    galaxies = [example._replace(label="galaxy") for example in types.examples]
+    others = [example for example in gate.examples if example.label != "galaxy"]
+    return replace(gate, examples=galaxies + others)
 
 
 def add_test_scores(manifest: Manifest, table: Path) -> None:
