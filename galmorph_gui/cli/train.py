@@ -128,19 +128,17 @@ def _introduce(what: str, counts: Mapping[str, int], notes: list[str]) -> None:
 
 
 def _on_images(options: argparse.Namespace) -> "Manifest":
-    from galmorph_gui.training.pipeline import Run
+    from galmorph_gui.training.runs import image_run
 
     settings = Settings(**{each.name: getattr(options, each.name) for each in fields(Settings)})
     datasets = _datasets(options, settings)
-    training = Run(datasets, settings, options.metadata)
+    training = image_run(datasets, settings, options.metadata, joblib=options.joblib)
     for dataset in datasets:
         _introduce("Images", dataset.counts, dataset.notes)
     common.say(f"Training {settings.method} on: {training.device}.")
     with common.progress_bars() as monitor:
         monitor.on_note = common.say
-        return training.train(
-            options.output, monitor, pickles="beside" if options.joblib else "none"
-        )
+        return training.train(options.output, monitor)
 
 
 def _datasets(options: argparse.Namespace, settings: Settings) -> list["Dataset"]:

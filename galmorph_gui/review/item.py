@@ -39,6 +39,9 @@ class Item:
     def flags(self) -> tuple[str, ...]:
         return self.result.prediction.flags if self.result else ()
 
+    def answer(self, question: str) -> str | None:
+        return self.result.prediction.votes.answer(question) if self.result else None
+
     @property
     def final_label(self) -> str | None:
         """The person's label, or else the model's. A conflict between others is unsure."""

@@ -10,6 +10,7 @@ from galmorph_gui.review.agreement import Agreement
 from galmorph_gui.review.item import Item
 
 REVIEW_QUEUE = "Review queue"
+MOST_SIMILAR, MOST_UNUSUAL = "Most similar first", "Most unusual first"
 PHOTOMETRY_DISAGREES = "Image and photometry disagree"
 
 STATES: dict[str, Callable[[Item], object]] = {
@@ -73,16 +74,20 @@ class Query:
     label: str | None = None  # the final label; in blind mode, the person's
     state: str | None = None  # from STATES
     flag: str | None = None
+    vote: tuple[str, str] | None = None  # a question, and the answer that the model expects
     confidence: tuple[float, float] = (0, 1)
     order: str | None = None  # from ORDERS; otherwise as opened
+    ranked: Sequence[Item] | None = None  # the items in order, if that is not from ORDERS
     descending: bool = False
     blind: bool = False
 
     def select(self, items: Sequence[Item]) -> list[Item]:
         chosen = list(items)
+        if self.ranked is not None and len(self.ranked) == len(items):
+            chosen = list(self.ranked)
         for test in self._tests():
             chosen = list(filter(test, chosen))
-        if self.order is None:
+        if self.order not in ORDERS:
             return chosen
         keyed = [(ORDERS[self.order](item), item) for item in chosen]
         known = [pair for pair in keyed if pair[0] is not None]
@@ -110,6 +115,7 @@ class Query:
             (self.label, lambda item: self._label_of(item) == self.label),
             (self.state, lambda item: STATES[str(self.state)](item)),
             (self.flag, lambda item: self.flag in item.flags),
+            (self.vote, lambda item: self.vote and item.answer(self.vote[0]) == self.vote[1]),
             ((low, high) != (0, 1), lambda item: low <= (item.confidence or -1) <= high),
             (text, mentions),
         ]

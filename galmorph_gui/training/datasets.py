@@ -5,7 +5,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +45,8 @@ class Dataset:
     task: str = "images"  # or Galaxy Zoo 2's `gate` or `type`
     notes: list[str] = field(default_factory=list)  # what was left out, and why
     credits: list[str] = field(default_factory=list)
+    names_all_classes: bool = True  # as class folders do, and a list of corrections does not
+    known_classes: list[str] = field(default_factory=list)  # these need no examples
 
     @property
     def counts(self) -> Counter[str]:
@@ -56,7 +58,7 @@ class Dataset:
 
     def check(self) -> None:
         counts, reasons = self.counts, "".join(f" {note}" for note in self.notes)
-        if len(counts) < 2:
+        if not counts or len({*counts, *self.known_classes}) < 2:
             found = (
                 f"only one class, “{self.classes[0]}”" if counts else "no usable labelled images"
             )
@@ -65,7 +67,8 @@ class Dataset:
             raise TrainingError(
                 f"There are {len(counts):,} classes, over the limit of {MAX_CLASSES}."
             )
-        if few := [f"“{name}” has {n}" for name, n in counts.items() if n < MIN_PER_CLASS]:
+        new = {name: n for name, n in counts.items() if name not in self.known_classes}
+        if few := [f"“{name}” has {n}" for name, n in new.items() if n < MIN_PER_CLASS]:
             raise TrainingError(
                 f"Too few images: {', '.join(few)}, and each class needs at least {MIN_PER_CLASS}. "
                 f"Add images, loosen the cuts or leave the class out.{reasons}"
@@ -102,7 +105,8 @@ def from_class_folders(folder: Path) -> Dataset:
     examples = [
         Example(path, each.name) for each in classes for path in find_images([str(each.absolute())])
     ]
-    return _tidied(examples, f"the class folders in {folder.resolve().name}", {})
+    dataset = _tidied(examples, f"the class folders in {folder.resolve().name}", {})
+    return replace(dataset, names_all_classes=True)
 
 
 def from_table(table: Path, label_column: str | None = None) -> Dataset:
@@ -134,7 +138,7 @@ def from_project(path: Path, me: str | None = None) -> Dataset:
         }
         places = whereabouts(project, labels)
     examples = [
-        Example(places[key].holding[0], labels[key]) for key in labels if places[key].holding
+        Example(places[key].holding[0], labels[key], key) for key in labels if places[key].holding
     ]
     left_out = {
         "their file has gone or changed": len(labels) - len(examples),
@@ -156,4 +160,5 @@ def _tidied(examples: Sequence[Example], description: str, left_out: dict[str, i
         if class_key(each.label) != UNSURE
     ]
     unsure = {"they are labelled unsure": len(examples) - len(kept)}
-    return Dataset(kept, description, notes=left_out_notes({**left_out, **unsure}))
+    notes = left_out_notes({**left_out, **unsure})
+    return Dataset(kept, description, notes=notes, names_all_classes=False)

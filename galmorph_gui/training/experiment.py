@@ -9,7 +9,14 @@ from typing import Any
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.classify.features import Features, Frame, PixelFeatures, ZernikeFeatures
+from galmorph_gui.classify.features import (
+    Features,
+    Frame,
+    PixelFeatures,
+    ZernikeFeatures,
+    features_from,
+)
+from galmorph_gui.classify.library import find_model
 from galmorph_gui.classify.manifest import sha256
 from galmorph_gui.classify.pool import attempt
 from galmorph_gui.cores import available_cores
@@ -50,9 +57,13 @@ class Experiment:
             if settings.uses_moments
             else PixelFeatures(frame, settings.image_size)
         )
+        if settings.method == "galmorph":
+            self.features = features_from(find_model().stages[0].preprocessing)
         # The same run, started again, finds its checkpoints.
         states = [(each, address_state(each.address)) for each in dataset.examples]
-        identity = ascii((states, dataset.task, settings, self.learner.device))
+        identity = ascii(
+            (states, dataset.task, settings, find_model().encoder, self.learner.device)
+        )
         self._checkpoints = cache_folder() / "runs" / sha256(identity.encode())[:16]
 
     def seconds(self) -> float:

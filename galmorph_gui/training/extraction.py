@@ -2,18 +2,21 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.classify.features import Features, ZernikeFeatures, picture
+from galmorph_gui.classify.features import FisheyeFeatures, ZernikeFeatures, picture
 from galmorph_gui.classify.pool import map_files
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.segmentation import segment
+from galmorph_gui.morphology.source import Source
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.cache import open_cache
 from galmorph_gui.training.datasets import (
@@ -23,6 +26,14 @@ from galmorph_gui.training.datasets import (
     left_out_notes,
     read_address,
 )
+
+_NOTHING: Mapping[str, Array] = {}
+
+
+class Extractor(Protocol):
+    """Its repr names its cache."""
+
+    def extract(self, image: SkyImage, source: Source) -> Array: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +53,16 @@ class Samples:
         return np.flatnonzero(np.isin(self.origins, examples))
 
 
-def extract(dataset: Dataset, features: Features, monitor: Monitor) -> Samples:
+def extract(
+    dataset: Dataset, features: Extractor, monitor: Monitor, known: Mapping[str, Array] = _NOTHING
+) -> Samples:
     """Images that cannot be used are left out, and so are repeats, which would leak into tests."""
     addresses = [example.address for example in dataset.examples]
     task = partial(features_of, features)
     left_out: Counter[str] = Counter()
     twins: dict[bytes, list[Example]] = defaultdict(list)
     table = np.empty(0)
-    for row, outcome in enumerate(_computed(task, repr(features), addresses, monitor)):
+    for row, outcome in enumerate(_computed(task, repr(features), addresses, monitor, known)):
         if isinstance(outcome, ImageError) or outcome.size == 0:
             is_unread = isinstance(outcome, ImageError)
             left_out["they cannot be read" if is_unread else "they hold no source to judge"] += 1
@@ -89,13 +102,14 @@ def oversampled(samples: Samples, features: ZernikeFeatures, monitor: Monitor) -
     return Samples(samples.dataset, table, samples.labels[origins], origins)
 
 
-def features_of(features: Features, address: str) -> Array:
+def features_of(features: Extractor, address: str) -> Array:
     """Empty if inference would refuse to judge the image."""
     image = read_address(address)
     source = segment(image)
     if source is None or "too-small" in source.flags:
         return np.empty(0)
-    return features.extract(image, source)
+    values = features.extract(image, source)
+    return values.astype(np.float16) if isinstance(features, FisheyeFeatures) else values
 
 
 def _per_band(features: ZernikeFeatures, address: str) -> Array:
@@ -106,14 +120,18 @@ def _per_band(features: ZernikeFeatures, address: str) -> Array:
 
 
 def _computed(
-    task: Callable[[str], Array], subject: str, addresses: Sequence[str], monitor: Monitor
+    task: Callable[[str], Array],
+    subject: str,
+    addresses: Sequence[str],
+    monitor: Monitor,
+    known: Mapping[str, Array] = _NOTHING,
 ) -> Iterator[Array | ImageError]:
     with open_cache(subject) as cache:
         missing = {}  # the key of each address that the cache lacks
 
         def recall(address: str) -> Array | None:
             key = f"{address}/{address_state(address)}"
-            if (saved := cache.get(key)) is None:
+            if (saved := known[address] if address in known else cache.get(key)) is None:
                 missing[address] = key
             return saved
 

@@ -9,7 +9,8 @@ import cv2
 
 from galmorph_gui.errors import ImageError
 from galmorph_gui.morphology.thumbnail import make_thumbnail
-from galmorph_gui.training.datasets import read_address
+from galmorph_gui.training.datasets import Dataset, read_address
+from galmorph_gui.training.evaluation import Trial
 from galmorph_gui.training.experiment import Outcome
 from galmorph_gui.training.published import published_for
 from galmorph_gui.training.report import Grid, Section, render_report, roc_plot, series_plot
@@ -60,27 +61,29 @@ def _section(outcome: Outcome, settings: Settings) -> Section:
         metrics["images"],
         [beside_paper],
         plots,
-        _worst_mistakes(outcome),
+        worst_mistakes(dataset, dataset.classes, outcome.trials),
     )
 
 
-def _worst_mistakes(outcome: Outcome) -> list[dict[str, Any]]:
+def worst_mistakes(
+    dataset: Dataset, classes: list[str], trials: list[Trial]
+) -> list[dict[str, Any]]:
     """The test images whose true class got the least probability."""
     wrong = {
         row: (shares[truth], shares)
-        for trial in outcome.trials
+        for trial in trials
         for row, truth, shares in zip(trial.rows, trial.truth, trial.probabilities, strict=True)
         if shares.argmax() != truth
     }
     mistakes = []
     for row in sorted(wrong, key=lambda row: wrong[row][0])[:_MISTAKES_SHOWN]:
-        example, shares = outcome.dataset.examples[row], wrong[row][1]
+        example, shares = dataset.examples[row], wrong[row][1]
         try:
             pixels = make_thumbnail(read_address(example.address), 128)
         except ImageError:  # it has gone since its features were computed
             continue
         jpeg = base64.b64encode(cv2.imencode(".jpg", pixels[..., ::-1])[1].tobytes()).decode()
-        answer = outcome.dataset.classes[shares.argmax()]
+        answer = classes[shares.argmax()]
         mistakes.append(
             {"example": example, "answer": answer, "confidence": shares.max(), "jpeg": jpeg}
         )

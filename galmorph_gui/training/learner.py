@@ -40,13 +40,17 @@ class Learner(Protocol):
 
 
 def make_learner(settings: Settings) -> Learner:
-    if not settings.is_network:
+    if settings.method == "zernike-svm":
         from galmorph_gui.training.svm import SvmLearner
 
         return SvmLearner()
     from galmorph_gui.training.devices import choose_device
 
     device = choose_device(settings.device)  # first, since it explains a missing torch
+    if settings.method == "galmorph":
+        from galmorph_gui.training.default_model.learner import TuningLearner
+
+        return TuningLearner(settings.epochs, device)
     from galmorph_gui.training.network_learner import NetworkLearner
 
     return NetworkLearner(settings, device)

@@ -26,7 +26,11 @@ _COLUMNS = {"gate": "gate", "type": "paper_class"}
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds gz2/")
-    parser.add_argument("--method", choices=METHODS, required=True)
+    parser.add_argument(
+        "--method",
+        choices=[name for name, each in METHODS.items() if each.paper_name],
+        required=True,
+    )
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--repeats", type=int)
     parser.add_argument("--epochs", type=int, default=Settings.epochs)
@@ -44,8 +48,8 @@ def main() -> None:
         image_size=options.image_size,
     )
     pickles: Literal["instead", "none"] = "instead" if is_bundled(options.output) else "none"
-    manifest = Run(datasets, settings).train(
-        options.output, Monitor(on_epoch=print), pickles=pickles
+    manifest = Run(datasets, settings, pickles=pickles).train(
+        options.output, Monitor(on_epoch=print)
     )
     (options.output / "report.html").unlink()  # its thumbnails are the data set's, not ours to ship
     print(manifest.metrics)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import joblib
 
 from galmorph_gui.classify.features import preprocessing_of
+from galmorph_gui.classify.library import find_model
 from galmorph_gui.classify.manifest import Manifest, Stage
 from galmorph_gui.classify.storage import save_model
 from galmorph_gui.progress import Monitor
@@ -26,8 +27,15 @@ class Run:
     """One data set gives a model. Two, a gate's and then the types', give a chained model."""
 
     def __init__(
-        self, datasets: Sequence[Dataset], settings: Settings, metadata: Path | None = None
+        self,
+        datasets: Sequence[Dataset],
+        settings: Settings,
+        metadata: Path | None = None,
+        *,
+        pickles: Literal["none", "beside", "instead"] = "none",
     ) -> None:
+        """`pickles` is for an SVM's joblib files."""
+        self._pickles = pickles
         self.settings, self.method, self.has_epochs = settings, settings.method, settings.is_network
         self._experiments = [Experiment(dataset, settings, metadata) for dataset in datasets]
         self.device = self._experiments[0].learner.device
@@ -35,18 +43,12 @@ class Run:
     def seconds(self) -> float:
         return sum(experiment.seconds() for experiment in self._experiments)
 
-    def train(
-        self,
-        folder: Path,
-        monitor: Monitor,
-        *,
-        pickles: Literal["none", "beside", "instead"] = "none",
-    ) -> Manifest:
-        """Save the model with its metrics and report. `pickles` is for an SVM's joblib files."""
+    def train(self, folder: Path, monitor: Monitor) -> Manifest:
+        """Save the model with its metrics and report."""
         with saving_to(folder):
             outcomes = [experiment.run(monitor) for experiment in self._experiments]
             monitor.report("Writing the model and its report", 0, 0)
-            manifest = self._save(folder, outcomes, pickles)
+            manifest = self._save(folder, outcomes, self._pickles)
         for experiment in self._experiments:
             experiment.forget_checkpoints()
         return manifest
@@ -77,6 +79,8 @@ class Run:
             metrics["gate"] = outcomes[0].metrics
         files["metrics.json"] = (json.dumps(metrics, indent=1) + "\n").encode()
         files["report.html"] = image_report(name, self.settings, outcomes).encode()
+        is_papers = METHODS[self.settings.method].paper_name
+        method_credits = [credits.PAPER] if is_papers else find_model().credits
         summary = "; ".join(
             f"{each.metrics['accuracy']:.1%} on held-out images ({', '.join(each.dataset.classes)})"
             for each in outcomes
@@ -92,6 +96,6 @@ class Run:
                 for each in outcomes
             ),
             metrics={"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]},
-            credits=[*last.dataset.credits, credits.PAPER],
+            credits=[*last.dataset.credits, *method_credits],
         )
         return save_model(manifest, files)

@@ -59,6 +59,7 @@ def roc_plot(trials: Sequence[Trial], metrics: dict[str, Any]) -> dict[str, Any]
             mean_roc(trials, index),
         )
         for index, (name, scores) in enumerate(metrics["per_class"].items())
+        if 0 < np.mean(trials[0].truth == index) < 1
     ]
     return _plot("ROC curves", "false positive rate", "true positive rate", curves)
 
@@ -77,7 +78,7 @@ def series_plot(
 def _plot(title: str, x_title: str, y_title: str, lines: list[Line]) -> dict[str, Any]:
     """Everything placed in the unit square, with y upwards."""
     xs, ys = (
-        _ticks(np.concatenate(values))
+        _ticks(np.concatenate(values or [np.arange(2)]))
         for values in ([each.x for each in lines], [each.y for each in lines])
     )
 

@@ -13,7 +13,9 @@ class Method(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"Ghaderi et al.’s {self.paper_name}: {self.description}"
+        if self.paper_name:
+            return f"Ghaderi et al.’s {self.paper_name}: {self.description}"
+        return self.description.capitalize()
 
 
 METHODS = {
@@ -22,6 +24,8 @@ METHODS = {
     "cnn": Method("Model III", "a 2D convolutional network, trained from scratch", 1),
     "resnet50": Method("Model IV", "ResNet50, pretrained on ImageNet", 3),
     "vgg16": Method("Model V", "VGG16, pretrained on ImageNet", 3),
+    "galmorph": Method("", "the default network, tuned as a whole", 1),
+    "quick": Method("", "a new head on the default model’s embedding", 1),
 }
 PHOTOMETRIC_METHODS = {
     "best": "three small networks on rest-frame colours, luminosity and structure",
@@ -61,7 +65,7 @@ class Settings:
 
     @property
     def is_network(self) -> bool:
-        return self.method != "zernike-svm"
+        return self.method not in ("zernike-svm", "quick")
 
     @property
     def splits(self) -> int:

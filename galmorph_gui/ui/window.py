@@ -18,6 +18,7 @@ from galmorph_gui.ui.catalogue_commands import CatalogueCommands
 from galmorph_gui.ui.file_commands import FileCommands
 from galmorph_gui.ui.label_commands import LabelCommands
 from galmorph_gui.ui.label_pane import LabelPane
+from galmorph_gui.ui.learn_commands import LearnCommands
 from galmorph_gui.ui.models_dialog import ModelsDialog
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.status import Banner, StatusBar
@@ -32,7 +33,15 @@ if TYPE_CHECKING:
     from galmorph_gui.ui.wizard.wizard import Wizard
 
 _REMEMBERED_SWITCHES = ("light", "blind", "overlay", "zoom_to_galaxy", "table")
-_NEED_IMAGES = ("copy_images", "classify", "ask_others", "search", "review_queue")
+_NEED_IMAGES = (
+    "copy_images",
+    "classify",
+    "ask_others",
+    "search",
+    "review_queue",
+    "find_similar",
+    "unusual_first",
+)
 
 
 class MainWindow(QMainWindow):
@@ -46,6 +55,7 @@ class MainWindow(QMainWindow):
         self.files = FileCommands(session, actions, self)
         self.catalogues = CatalogueCommands(session, actions, self)
         LabelCommands(session, actions, self)
+        LearnCommands(session, actions, self)
         self.banner, self.status, self.welcome = Banner(), StatusBar(session), Welcome(actions)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)

@@ -7,10 +7,18 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from galmorph_gui.classify.prediction import FLAGS, UNCERTAIN_BELOW
-from galmorph_gui.review.query import ORDERS, PHOTOMETRY_DISAGREES, STATES, Query
+from galmorph_gui.review.query import (
+    MOST_SIMILAR,
+    MOST_UNUSUAL,
+    ORDERS,
+    PHOTOMETRY_DISAGREES,
+    REVIEW_QUEUE,
+    STATES,
+    Query,
+)
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.theme import icon
 
 _CONFIDENCES: dict[str, tuple[float, float]] = {"Any confidence": (0, 1)}
@@ -23,13 +31,14 @@ _GIVES_THE_MODEL_AWAY = {
     "Confidence",
     "Flags",
     "uncertain",
+    "unfamiliar",
 }
 
 
 class FilterBar(QWidget):
-    def __init__(self, collection: Collection, actions: Actions) -> None:
+    def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._collection = collection
+        self._session, self._collection = session, (collection := session.collection)
         self.search = QLineEdit(placeholderText="Name, tag or note", clearButtonEnabled=True)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textEdited.connect(lambda text: collection.set_query(text=text))
@@ -40,6 +49,7 @@ class FilterBar(QWidget):
                 "label": "Filter by class",
                 "state": "Filter by state",
                 "flag": "Filter by flag",
+                "vote": "Filter by detail",
                 "confidence": "Filter by confidence",
                 "order": "Order",
             }.items()
@@ -63,7 +73,14 @@ class FilterBar(QWidget):
 
     def _choose(self, name: str, index: int) -> None:
         changes = {name: list(self._choices[name].values())[index]}
-        self._collection.set_query(**changes, **({"descending": False} if name == "order" else {}))
+        if changes.get("order") == MOST_UNUSUAL:
+            self._session.likenesses.unusual_first()
+        elif changes.get("order") == MOST_SIMILAR:
+            self._session.likenesses.find_similar()
+        else:
+            self._collection.set_query(
+                **changes | ({"descending": False} if name == "order" else {})
+            )
 
     def _show(self) -> None:
         query = self._collection.query
@@ -72,13 +89,17 @@ class FilterBar(QWidget):
             hidden = _GIVES_THE_MODEL_AWAY if query.blind else ()
             return {default: None} | {name: name for name in names if name not in hidden}
 
+        questions = self._session.manifest.questions if self._session.manifest else {}
+        votes = [(question, each) for question, answers in questions.items() for each in answers]
+        votes += [query.vote] if query.vote else []
         labels = sorted(filter(None, {query.label, *self._collection.summary.class_counts}))
         choices: dict[str, Mapping[str, Any]] = {
             "label": offered("All classes", labels),
             "state": offered("Any state", STATES),
             "flag": offered("Any flag", FLAGS),
+            "vote": {"Any detail": None} | {f"{q.capitalize()}: {a}": (q, a) for q, a in votes},
             "confidence": _CONFIDENCES,
-            "order": offered("As opened", ORDERS),
+            "order": offered("As opened", [REVIEW_QUEUE, MOST_SIMILAR, MOST_UNUSUAL, *ORDERS]),
         }
         for name, box in self.boxes.items():
             if choices[name] != self._choices.get(name):
@@ -88,5 +109,6 @@ class FilterBar(QWidget):
             if not box.view().isVisible():
                 box.setCurrentIndex(list(self._choices[name].values()).index(getattr(query, name)))
         self.boxes["confidence"].setEnabled(not query.blind)
+        self.boxes["vote"].setEnabled(not query.blind and bool(votes))
         if self.search.text() != query.text:
             self.search.setText(query.text)

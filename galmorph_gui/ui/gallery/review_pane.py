@@ -63,12 +63,13 @@ class ReviewPane(widgets.Card):
         self.progress = widgets.text(role="muted")
         self._progress_bar = QProgressBar(textVisible=False)
         self.agreement = widgets.text(role="muted", wrap=True)
+        learn = widgets.button("Learn from my labels…", actions["learn"].trigger)
         queue = widgets.tool(actions["review_queue"], with_text=True)
         self.setLayout(
             widgets.column(
                 *(widgets.text("Classes", "heading"), self.counts, 6),
                 widgets.row(widgets.text("Review", "heading"), None, queue),
-                *(self._progress_bar, self.progress, self.matrix, self.agreement, None),
+                *(self._progress_bar, self.progress, self.matrix, self.agreement, learn, None),
                 margin=12,
                 spacing=5,
             )

@@ -20,7 +20,7 @@ class GalleryView(QWidget):
         super().__init__()
         self._settings = session.settings
         side = int(str(session.settings.value("thumbnail_side", 128)))
-        self.filters = FilterBar(session.collection, actions)
+        self.filters = FilterBar(session, actions)
         self.grid, self.table = Grid(session, side), Table(session.collection)
         self.labels, self.review = LabelPane(session, actions), ReviewPane(session, actions)
         self.side = widgets.slider("Thumbnail size", 72, 300, side)

@@ -1,5 +1,7 @@
 """The image on screen, with its overlay, panning and zooming."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -9,7 +11,11 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.ui.state.inspector import Inspection
 from galmorph_gui.ui.theme import SKY
 
+if TYPE_CHECKING:
+    from galmorph_gui.classify.evidence import Evidence
+
 OVERLAY_COLOURS = {"galaxy": "#7fe3c3", "neighbours": "#f2a65a", "crop": "#aab3c5"}
+_HEAT = np.linspace((255, 0, 150, 0), (255, 70, 170, 170), 256).astype(np.uint8)
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -24,13 +30,15 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.box = pg.ViewBox(lockAspect=True, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.setCentralItem(self.box)
-        self.overview, self.detail = (pg.ImageItem(axisOrder="row-major") for _ in range(2))
+        self.overview, self.detail, self.heat = (
+            pg.ImageItem(axisOrder="row-major") for _ in range(3)
+        )
         self.overlay = {
             name: pg.PlotCurveItem(pen=pg.mkPen(colour), connect="finite", antialias=True)
             for name, colour in OVERLAY_COLOURS.items()
         }
         self.overlay["crop"].setPen(pg.mkPen(OVERLAY_COLOURS["crop"], dash=[4, 5]))
-        for item in (self.overview, self.detail, *self.overlay.values()):
+        for item in (self.overview, self.detail, self.heat, *self.overlay.values()):
             self.box.addItem(item)
         self.scene().sigMouseMoved.connect(self._point)
 
@@ -43,6 +51,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         paths = inspection.outlines, inspection.neighbour_outlines, square
         for curve, group in zip(self.overlay.values(), paths, strict=True):
             curve.setData(*_joined(group).T)
+
+    def draw_evidence(self, evidence: "Evidence | None") -> None:
+        self.heat.clear()
+        if evidence:
+            self.heat.setImage(evidence.heat, levels=(0, 1), lut=_HEAT)
+            self.heat.setRect(QRectF(*evidence.corner, evidence.side, evidence.side))
 
     def show_overlay(self, is_shown: bool) -> None:
         for curve in self.overlay.values():

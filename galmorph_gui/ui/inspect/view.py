@@ -14,6 +14,7 @@ from galmorph_gui.ui.inspect.reconstruction import Reconstruction
 from galmorph_gui.ui.inspect.shape_pane import ShapePane
 from galmorph_gui.ui.inspect.spectrum import Spectrum
 from galmorph_gui.ui.inspect.viewer import Viewer
+from galmorph_gui.ui.inspect.votes_pane import VotesPane
 from galmorph_gui.ui.label_pane import LabelPane
 from galmorph_gui.ui.state.session import Session
 
@@ -28,6 +29,7 @@ class InspectView(QWidget):
         self.classification = ClassificationPane(session)
         self.photometry = MatchPane(session)
         self.labels = LabelPane(session, actions)
+        self.votes = VotesPane(session)
         self.shape = ShapePane(session, actions)
         self.details = DetailsPane(session, actions)
 
@@ -40,7 +42,7 @@ class InspectView(QWidget):
         middle.addWidget(moments)
         middle.setSizes([690, 310])
         side = widgets.sidebar(
-            self.classification, self.photometry, self.labels, self.shape, self.details
+            self.classification, self.photometry, self.labels, self.votes, self.shape, self.details
         )
         self.setLayout(widgets.row(self.filmstrip, middle, side))
         self.setFocusProxy(self.filmstrip)

@@ -43,7 +43,7 @@ class Viewer(widgets.Card):
         self._pages.addWidget(self.message)
         self._pages.addWidget(self.canvas)
         choices = self.stretch, self.limits, self.colour_map
-        tools = [widgets.tool(actions[name]) for name in ("overlay", "zoom_to_galaxy")]
+        tools = [widgets.tool(actions[name]) for name in ("overlay", "evidence", "zoom_to_galaxy")]
         top = widgets.row(4, self.name, None, *choices, *tools, spacing=6)
         self.setLayout(widgets.column(top, self._pages, margin=6, spacing=6))
 
@@ -68,6 +68,19 @@ class Viewer(widgets.Card):
         self.canvas.box.sigRangeChanged.connect(lambda: self._sharpen_soon.start())
         self.canvas.pointed.connect(self._describe_pixel)
         session.inspector.inspected.connect(self._render)
+        self._evidence = actions["evidence"]
+        self._evidence.toggled.connect(self._explain)
+        session.inspector.inspected.connect(self._explain)
+        session.collection.query_changed.connect(self._explain)
+
+    def _explain(self) -> None:
+        session = self._session
+        can = bool(session.manifest and session.manifest.has_evidence)
+        self._evidence.setEnabled(can and not session.collection.query.blind)
+        self.canvas.draw_evidence(None)
+        session.inspector.opinion_lane.drop("evidence")
+        if self._evidence.isChecked() and self._evidence.isEnabled():
+            session.inspector.find_evidence(self.canvas.draw_evidence)
 
     def _render(self) -> None:
         inspection, lane = self._session.inspector.inspection, self._session.lane

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from galmorph_gui.classify.batch import classify_files
 from galmorph_gui.classify.journal import Journal
@@ -21,6 +21,8 @@ _LARGE = 5000
 
 
 class Batch(Activity):
+    finished = Signal()
+
     def __init__(self, collection: Collection, parent: QObject) -> None:
         super().__init__(parent)
         self._collection = collection
@@ -57,6 +59,7 @@ class Batch(Activity):
         def finish(_: None) -> None:
             self._deliver()
             self._collection.settle()
+            self.finished.emit()
 
         if items:
             self.start("Classifying", work, finish)

@@ -87,9 +87,12 @@ class Collection(QObject):
     # Showing
 
     def set_query(self, **changes: Any) -> None:
+        is_reordered = "order" in changes
+        if is_reordered:
+            changes.setdefault("ranked", None)
         self.query = replace(self.query, **changes)
         self.query_changed.emit()
-        self.refresh(to_start="order" in changes)
+        self.refresh(to_start=is_reordered)
 
     def refresh(self, *, to_start: bool = False) -> None:
         """Filter and sort again. Nothing else takes items away from under the user's hands."""

@@ -1,6 +1,7 @@
 """Read, analyse and classify the current file, and the next one ahead of time."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,6 +22,7 @@ from galmorph_gui.ui.state.lane import Lane
 
 if TYPE_CHECKING:  # the window opens before these are imported
     from galmorph_gui.classify.analysis import Analysis
+    from galmorph_gui.classify.evidence import Evidence
     from galmorph_gui.classify.model import Model
     from galmorph_gui.images.sky_image import SkyImage
 
@@ -82,6 +84,13 @@ class Inspector(QObject):
         self._is_watched = is_watched
         self._work_ahead_soon.start()
 
+    def find_evidence(self, done: "Callable[[Evidence | None], object]") -> None:
+        inspection, chosen = self.inspection, self._chosen
+        if inspection and chosen and (image := inspection.image) and (seen := inspection.analysis):
+            self.opinion_lane.submit(
+                lambda: self._model(chosen).evidence(image, seen.source), done, key="evidence"
+            )
+
     def close(self) -> None:
         if self._reader:
             self._reader.interrupt()
@@ -94,6 +103,7 @@ class Inspector(QObject):
         item = self._collection.current
         self.lane.drop("next")
         self.opinion_lane.drop("opinions")
+        self.opinion_lane.drop("evidence")
         if item is None or self._chosen is None:
             self.lane.drop("current")
             self._publish(None)

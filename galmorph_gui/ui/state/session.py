@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from galmorph_gui.classify import storage
 from galmorph_gui.classify.library import list_models
 from galmorph_gui.classify.manifest import Manifest, Reads
-from galmorph_gui.classify.result import file_state
+from galmorph_gui.classify.result import Result, file_state
 from galmorph_gui.locations import user_folder
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project, login_name
-from galmorph_gui.review.query import Query
+from galmorph_gui.review.query import REVIEW_QUEUE, Query
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.batch import Batch
 from galmorph_gui.ui.state.catalogue import OpenCatalogue
@@ -22,6 +22,7 @@ from galmorph_gui.ui.state.errand import Errand
 from galmorph_gui.ui.state.inspector import Inspector
 from galmorph_gui.ui.state.labelling import Labelling
 from galmorph_gui.ui.state.lane import Lane
+from galmorph_gui.ui.state.likenesses import Likenesses
 from galmorph_gui.ui.state.store import Store
 from galmorph_gui.ui.state.thumbnails import Thumbnails
 
@@ -47,6 +48,7 @@ class Session(QObject):
         self.inspector = Inspector(self.collection, self)
         self.thumbnails = Thumbnails(self)
         self.batch = Batch(self.collection, self)
+        self.likenesses = Likenesses(self.collection, self)
         self.catalogue = OpenCatalogue(self.collection, self.store, self)
 
         self.lane = Lane(self)  # short jobs, such as drawing
@@ -57,6 +59,7 @@ class Session(QObject):
         self.training = Activity(self)  # its failures show in the wizard
         self.labelling.said.connect(self.said)
         self.catalogue.said.connect(self.said)
+        self.batch.finished.connect(lambda: self._follow_embeddings(is_final=True))
         self.collection.opened.connect(self._files_found)
         self.store.opened.connect(self._project_opened)
 
@@ -161,10 +164,17 @@ class Session(QObject):
     def models_of(self, reads: Reads) -> list[Manifest]:
         return [manifest for manifest in self.library if manifest.reads == reads]
 
-    def reload_models(self, choose: str | None = None) -> None:
+    def reload_models(
+        self, choose: str | None = None, first_answers: dict[Item, Result] | None = None
+    ) -> None:
+        """`first_answers` are shown until the chosen model's batch reaches each image."""
+
         def use(library: list[Manifest]) -> None:
             self.library = library
             self.choose_model(choose)
+            if first_answers:
+                self.collection.set_results(first_answers.items())
+                self.collection.refresh(to_start=self.collection.query.order == REVIEW_QUEUE)
 
         self.lane.submit(list_models, use, key="models")
 
@@ -206,6 +216,11 @@ class Session(QObject):
             self._show_saved_labels()
             others = self.other_models()
             self.batch.classify(self.store.path, self.manifest, others, ask_others=ask_others)
+            self._follow_embeddings(is_final=False)
+
+    def _follow_embeddings(self, *, is_final: bool) -> None:
+        if self.manifest:
+            self.likenesses.follow(self.store.path, self.manifest, is_final=is_final)
 
     def set_blind(self, is_blind: bool) -> None:
         """Filters and orders by the model's answer would give it away, so they go too."""
@@ -223,5 +238,6 @@ class Session(QObject):
             activity.cancel()
         for part in (self.store, *activities, self.collection, self.inspector, self.thumbnails):
             part.close()
+        self.likenesses.lane.close()
         self.lane.close()
         self.settings.sync()

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.devices import available_devices
+from galmorph_gui.training.runs import Training
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.activity import duration
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.wizard.page import Page, Plan, Training
+from galmorph_gui.ui.wizard.page import Page, Plan
 
 _HINT = (
     "Measured just now on this computer. Networks may stop early, and cached features save time. "

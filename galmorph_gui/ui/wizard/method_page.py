@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox
 
 from galmorph_gui.training.devices import HOW_TO_ENABLE_NETWORKS, networks_are_enabled
+from galmorph_gui.training.runs import Training, image_run
 from galmorph_gui.training.settings import METHODS, Settings
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.wizard.page import Page, PathField, Plan, Training
+from galmorph_gui.ui.wizard.page import Page, PathField, Plan
 
 
 class MethodPage(Page):
@@ -18,8 +19,7 @@ class MethodPage(Page):
     def __init__(self, session: Session, plan: Plan) -> None:
         super().__init__(session, plan)
         self.methods = {
-            name: QCheckBox(f"{name}  ·  {method.paper_name}: {method.description}")
-            for name, method in METHODS.items()
+            name: QCheckBox(f"{name}  ·  {method.title}") for name, method in METHODS.items()
         }
         self.methods[Settings.method].setChecked(True)
         self.hint = widgets.text(
@@ -66,7 +66,9 @@ class MethodPage(Page):
         for field in (self.order, self.oversample, self.sweep):
             field.setEnabled(any(each.uses_moments for each in chosen))
         self.epochs.setEnabled(any(each.is_network for each in chosen))
-        self.size_box.setEnabled(not all(each.uses_moments for each in chosen))
+        self.size_box.setEnabled(
+            any(each.method in ("cnn", "resnet50", "vgg16") for each in chosen)
+        )
         datasets, metadata = self.plan.datasets, self.metadata.path
         settings = [
             Settings(
@@ -83,11 +85,10 @@ class MethodPage(Page):
         ]
 
         def runs(device: str) -> list[Training]:
-            from galmorph_gui.training.pipeline import Run
-
             assert datasets is not None
             return [
-                Run(datasets(each), replace(each, device=device), metadata) for each in settings
+                image_run(datasets(each), replace(each, device=device), metadata)
+                for each in settings
             ]
 
         self.plan.make_runs = runs

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from galmorph_gui.classify.manifest import Manifest
-from galmorph_gui.progress import Monitor
+from galmorph_gui.training.runs import Training
 from galmorph_gui.training.settings import Settings
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.session import Session
@@ -17,18 +17,6 @@ from galmorph_gui.ui.state.session import Session
 if TYPE_CHECKING:
     from galmorph_gui.training.datasets import Dataset
     from galmorph_gui.training.photometry.sample import Sample
-
-
-class Training(Protocol):
-    """One method on one set of data."""
-
-    method: str
-    device: str
-    has_epochs: bool
-
-    def seconds(self) -> float: ...
-
-    def train(self, folder: Path, monitor: Monitor) -> Manifest: ...
 
 
 @dataclass

@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox
 
+from galmorph_gui.training.runs import Training
 from galmorph_gui.training.settings import PHOTOMETRIC_METHODS
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.wizard.method_page import MethodPage
-from galmorph_gui.ui.wizard.page import Page, Plan, Training
+from galmorph_gui.ui.wizard.page import Page, Plan
 
 _HINT = (
     "Each is scored by five-fold cross-validation and on a 20% hold-out. Its report adds learning "

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from galmorph_gui.training.published import PHOTOMETRIC_FIGURES, published_for
-from galmorph_gui.training.settings import Settings
+from galmorph_gui.training.settings import METHODS, Settings
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.wizard.page import Page, Plan
@@ -100,7 +100,7 @@ def _figures(metrics: dict[str, Any]) -> dict[str, str]:
         }
         if theirs := PHOTOMETRIC_FIGURES.get(metrics["settings"]["method"]):
             figures["Paper’s accuracy"] = f"{theirs[0]:.3f}"
-    elif metrics["task"] != "images":
+    elif metrics["task"] != "images" and METHODS[metrics["settings"]["method"]].paper_name:
         settings = Settings(**metrics["settings"])
         published = published_for(metrics["task"], settings)[settings.method]
         figures["Paper’s accuracy / TSS"] = f"{published.accuracy:.2f} / {published.tss:.2f}"

@@ -1,0 +1,110 @@
+"""Fit and cross-validate a head on labelled embeddings, and save it as a whole model."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.classify.manifest import Manifest, Stage
+from galmorph_gui.classify.storage import save_model
+from galmorph_gui.training.datasets import Dataset
+from galmorph_gui.training.evaluation import Trial, summarise
+from galmorph_gui.training.image_report import worst_mistakes
+from galmorph_gui.training.quick.graphs import DefaultGraph
+from galmorph_gui.training.quick.head import fit_head
+from galmorph_gui.training.report import Grid, Section, render_report, roc_plot
+from galmorph_gui.training.settings import METHODS
+
+_FOLDS = 5
+
+
+class Lesson:
+    """`embeddings` has a row for each of the data set's examples."""
+
+    def __init__(
+        self, dataset: Dataset, embeddings: Array, graph: DefaultGraph, seed: int = 0
+    ) -> None:
+        self.dataset, self._graph, self._seed = dataset, graph, seed
+        known = dataset.known_classes
+        self.classes = known + [name for name in dataset.classes if name not in known]
+        labels = np.array([self.classes.index(each.label) for each in dataset.examples])
+        keeps = np.equal.outer(graph.manifest.classes, self.classes) * bool(known)
+        defaults = graph.probabilities(embeddings)
+        # Dealt out class by class, so that each fold has its share of each.
+        order = np.lexsort([np.random.default_rng(seed).permutation(len(labels)), labels])
+        held_out = np.empty((len(labels), len(self.classes)))
+        with threadpool_limits(1):
+            for fold in range(min(_FOLDS, len(labels))):
+                test, rest = order[fold::_FOLDS], np.delete(order, np.s_[fold::_FOLDS])
+                head = fit_head(embeddings[rest], defaults[rest], labels[rest], keeps)
+                held_out[test] = head.predict_proba(embeddings[test], defaults[test])
+            self.head = fit_head(embeddings, defaults, labels, keeps)
+        self._trial = Trial(np.arange(len(labels)), labels, held_out)
+        self.after = float((held_out.argmax(axis=1) == labels).mean())
+        answers = np.array(graph.manifest.classes)[defaults.argmax(axis=1)]
+        is_comparable = set(dataset.classes) & set(graph.manifest.classes)
+        right = answers == [each.label for each in dataset.examples]
+        self.before = float(right.mean()) if is_comparable else None
+
+    def probabilities(self, embeddings: Array) -> Array:
+        return self.head.predict_proba(embeddings, self._graph.probabilities(embeddings))
+
+    def save(self, folder: Path) -> Manifest:
+        """The folder holds the encoder too, so a later default model cannot change its answers."""
+        dataset, default, name = self.dataset, self._graph.manifest, folder.resolve().name
+        weights = self._graph.with_head(self.head)
+        own = Stage.of(self.classes, default.stages[0].preprocessing, weights, ".onnx")
+        stage = replace(
+            default.stages[0], classes=own.classes, weights=own.weights, sha256=own.sha256
+        )
+        settings = {"method": "quick", "seed": self._seed, "encoder": default.identity}
+        counts = {label: dataset.counts[label] for label in self.classes}
+        metrics = summarise([self._trial], self.classes) | {
+            "task": "images",
+            "accuracy_before": self.before,
+            "images": counts,
+            "notes": dataset.notes,
+            "device": "CPU",
+            "settings": settings,
+        }
+        source = f"{len(dataset.examples):,} images from {dataset.description}"
+        section = Section(
+            "Results",
+            " ".join([f"{_FOLDS}-fold cross-validation on {source}.", *dataset.notes]),
+            metrics,
+            counts,
+            [
+                Grid(
+                    "Before and after",
+                    ["", "Accuracy"],
+                    [[default.name, self.before], [name, self.after]],
+                )
+            ],
+            [roc_plot([self._trial], metrics)],
+            worst_mistakes(dataset, self.classes, [self._trial]),
+        )
+        title, credits = METHODS["quick"].title, [*dataset.credits, *default.credits]
+        summary = f"{self.after:.1%} in cross-validation"
+        manifest = Manifest(
+            folder.absolute(),
+            name,
+            [stage],
+            description=f"{title}.",
+            class_notes={
+                n: note for n, note in default.class_notes.items() if n in dataset.known_classes
+            },
+            training_data=f"{source}.",
+            metrics={"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]},
+            credits=list(dict.fromkeys(credits)),
+        )
+        files = {
+            stage.weights: weights,
+            "metrics.json": (json.dumps(metrics, indent=1) + "\n").encode(),
+            "report.html": render_report(
+                name, title, [section], settings, manifest.credits
+            ).encode(),
+        }
+        return save_model(manifest, files)

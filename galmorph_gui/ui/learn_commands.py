@@ -1,0 +1,126 @@
+"""Learn from my labels: fit a head, show how it does, and use it only if the user agrees."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from galmorph_gui.classify.journal import Journal
+from galmorph_gui.classify.library import find_model, user_models
+from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.result import Result
+from galmorph_gui.classify.storage import free_name
+from galmorph_gui.progress import Monitor
+from galmorph_gui.review.item import Item
+from galmorph_gui.ui import widgets
+from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.state.session import Session
+
+if TYPE_CHECKING:
+    from galmorph_gui.training.quick.lesson import Lesson
+
+_FEW = 20
+_ABOUT = (
+    "Each label was predicted by a head that had not seen it. {caveat}"
+    "It becomes a new model in the menu, and galmorph stays as it is."
+)
+
+
+class LessonDialog(QDialog):
+    def __init__(self, lesson: "Lesson", parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Learn from my labels")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dataset = lesson.dataset
+        self.before = widgets.text(
+            "–" if lesson.before is None else f"{lesson.before:.0%}", "title"
+        )
+        self.after = widgets.text(f"{lesson.after:.0%}", "title")
+        scores = [
+            widgets.card(widgets.column(widgets.text(title, "muted"), figure, margin=12, spacing=0))
+            for title, figure in (("Right before", self.before), ("Right after", self.after))
+        ]
+        (counts := widgets.Facts()).set_facts(
+            {n: f"{k:,}" for n, k in dataset.counts.most_common(12)}
+        )
+        caveat = "So few give only a rough figure. " * (len(dataset.examples) < _FEW)
+        about = widgets.text(
+            " ".join([_ABOUT.format(caveat=caveat), *dataset.notes]), "muted", wrap=True
+        )
+        self.use = widgets.button("Use the new model", self.accept, "primary")
+        buttons = widgets.row(None, widgets.button("Discard", self.reject), self.use)
+        heading = widgets.text(f"On {len(dataset.examples):,} labelled images", "heading")
+        self.setLayout(
+            widgets.column(
+                heading, widgets.row(*scores), counts, about, buttons, margin=16, spacing=10
+            )
+        )
+        self.setFixedWidth(420)
+        self.use.setDefault(True)
+
+
+class LearnCommands(QObject):
+    def __init__(self, session: Session, actions: Actions, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        actions.on("learn", self._learn)
+        for name, ask in (
+            ("find_similar", session.likenesses.find_similar),
+            ("unusual_first", session.likenesses.unusual_first),
+        ):
+            actions.on(name, ask)
+            actions.on(name, actions["gallery"].trigger)
+
+    def _learn(self) -> None:
+        store, errand = self._session.store, self._session.errand
+
+        def learn(path: Path, monitor: Monitor) -> "Lesson":
+            from galmorph_gui.training.quick.run import learn_from_project
+
+            return learn_from_project(path, store.me, monitor)
+
+        if errand.is_free():  # and once the labels on their way are on disk
+            store.run(
+                lambda project: project.path,
+                lambda path: errand.start(
+                    "Learning", partial(learn, path), partial(self._offer, path)
+                ),
+            )
+
+    def _offer(self, project: Path, lesson: "Lesson") -> None:
+        session = self._session
+
+        def save(monitor: Monitor) -> tuple[Manifest, dict[Item, Result]]:
+            manifest = lesson.save(user_models() / free_name("my-quick"))
+            return manifest, _first_answers(lesson, items, project, monitor)
+
+        def use(outcome: tuple[Manifest, dict[Item, Result]]) -> None:
+            session.reload_models(outcome[0].name, first_answers=outcome[1])
+            session.said.emit(f"Now using {outcome[0].name}. The model menu goes back to galmorph.")
+
+        items, dialog = session.collection.items, LessonDialog(lesson, self._window)
+        dialog.accepted.connect(lambda: session.errand.start("Saving the model", save, use))
+        dialog.open()
+
+
+def _first_answers(
+    lesson: "Lesson", items: list[Item], project: Path, monitor: Monitor
+) -> dict[Item, Result]:
+    """From the saved embeddings. The batch then gives doubtful images their second look."""
+    shares: dict[str, list[float]] = {}
+    with Journal(project, find_model()) as journal:
+        keys, embeddings = journal.embeddings()
+    for start in range(0, len(keys), 2000):
+        monitor.check()
+        part = lesson.probabilities(embeddings[start : start + 2000]).astype(float).round(6)
+        shares.update(zip(keys[start : start + 2000], part.tolist(), strict=True))
+    answers = {}
+    for item in items:
+        if item.result and item.object_key in shares and "unfamiliar" not in item.flags:
+            probabilities = dict(zip(lesson.classes, shares[item.object_key], strict=True))
+            prediction = replace(item.result.prediction, probabilities=probabilities)
+            answers[item] = replace(item.result, prediction=prediction)
+    return answers
