@@ -1,5 +1,6 @@
 """The cutout, what the moments rebuild of it, and what is left over."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,13 +17,22 @@ from galmorph_gui.ui.theme import SKY, theme
 if TYPE_CHECKING:
     from galmorph_gui.classify.analysis import Analysis
 
-_RESIDUAL_RANGE = (-0.25, 0.25)
-_GREYS = [QColor(level, level, level).rgb() for level in range(256)]
-_BLUE_BLACK_ORANGE = [
+Toning = Callable[[Array], Array]
+_RESIDUAL_REACH, _FAINTEST = 0.25, 0.05
+GREYS = [QColor(level, level, level).rgb() for level in range(256)]
+BLUE_BLACK_ORANGE = [
     QColor(*(round(abs(level - 127.5) / 127.5 * part) for part in end)).rgb()
     for level in range(256)
     for end in [(86, 180, 255) if level < 128 else (255, 170, 40)]
 ]
+
+
+def coloured(values: Array, limits: tuple[float, float], table: list[int]) -> QImage:
+    levels = np.ascontiguousarray(to_levels(values, limits, STRETCHES["Linear"]))
+    height, width = levels.shape
+    indexed = QImage(levels.data, width, height, width, QImage.Format.Format_Indexed8)
+    indexed.setColorTable(table)
+    return indexed.convertToFormat(QImage.Format.Format_RGB32)
 
 
 class Picture(QWidget):
@@ -35,16 +45,20 @@ class Picture(QWidget):
         self.setMinimumSize(72, 90)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_values(
-        self, values: Array | None, limits: tuple[float, float], table: list[int]
-    ) -> None:
-        self.image = QImage()
-        if values is not None:
-            levels = np.ascontiguousarray(to_levels(values, limits, STRETCHES["Linear"]))
-            side = len(levels)
-            indexed = QImage(levels.data, side, side, side, QImage.Format.Format_Indexed8)
-            indexed.setColorTable(table)
-            self.image = indexed.convertToFormat(QImage.Format.Format_RGB32)
+    def show_light(self, values: Array) -> None:
+        """In grey, with the sky at 0 and the peak at 1."""
+        from galmorph_gui.morphology.tone import SHOWN_RANGE
+
+        self._show(coloured(values, SHOWN_RANGE, GREYS))
+
+    def show_signed(self, values: Array, reach: float) -> None:
+        self._show(coloured(values, (-reach, reach), BLUE_BLACK_ORANGE))
+
+    def clear(self) -> None:
+        self._show(QImage())
+
+    def _show(self, image: QImage) -> None:
+        self.image = image
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -57,13 +71,16 @@ class Picture(QWidget):
             painter.drawImage(square, self.image)
             painter.setPen(QColor(theme.colours.muted))
             below = QRectF(0, square.bottom(), self.width(), line)
-            painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self.title)
+            title = self.fontMetrics().elidedText(
+                self.title, Qt.TextElideMode.ElideMiddle, self.width()
+            )
+            painter.drawText(below, Qt.AlignmentFlag.AlignCenter, title)
 
 
 class Reconstruction(widgets.Card):
     def __init__(self) -> None:
         super().__init__()
-        self._analysis: Analysis | None = None
+        self._galaxy: tuple[Array, Array, Toning] | None = None
         self.cutout = Picture("Cutout", "The crop square, in grey")
         self.rebuilt = Picture("Rebuilt", "The sum of the moments up to the chosen order")
         self.residual = Picture("Residual", "Cutout minus rebuilt: orange is more, blue is less")
@@ -80,25 +97,33 @@ class Reconstruction(widgets.Card):
         self._rebuild()
 
     def set_analysis(self, analysis: "Analysis | None") -> None:
-        self._analysis = analysis
-        if analysis is None:
-            for picture in (self.cutout, self.rebuilt, self.residual):
-                picture.show_values(None, (0, 1), _GREYS)
+        if analysis:
+            self.set_galaxy(analysis.cutout.grey, analysis.moments)
+            return
+        self._galaxy = None
+        for shown in (self.cutout, self.rebuilt, self.residual, self.error):
+            shown.clear()
+
+    def set_galaxy(self, grey: Array, moments: Array, tone: Toning = np.asarray) -> None:
+        """`tone` brings the values to the screen's range, if they are not in it already."""
+        self._galaxy = grey, moments, tone
+        self.cutout.show_light(tone(grey))
         self._rebuild()
 
     def _rebuild(self) -> None:
         order = self.slider.value()
         self.order.setText(f"Order {order}")
-        if self._analysis is None:
-            self.error.clear()
+        if self._galaxy is None:
             return
-        from galmorph_gui.morphology.tone import SHOWN_RANGE
+        from galmorph_gui.morphology.spectra import rebuilding_error
         from galmorph_gui.morphology.zernike import unit_disc, zernike_reconstruct
 
-        grey = self._analysis.cutout.grey
-        rebuilt = zernike_reconstruct(self._analysis.moments, len(grey), order=order)
-        inside = grey * unit_disc(len(grey))
-        self.cutout.show_values(grey, SHOWN_RANGE, _GREYS)
-        self.rebuilt.show_values(rebuilt, SHOWN_RANGE, _GREYS)
-        self.residual.show_values(inside - rebuilt, _RESIDUAL_RANGE, _BLUE_BLACK_ORANGE)
-        self.error.setText(f"error {np.linalg.norm(inside - rebuilt) / np.linalg.norm(inside):.1%}")
+        grey, moments, tone = self._galaxy
+        rebuilt = zernike_reconstruct(moments, len(grey), order=order)
+        shown = tone(rebuilt)
+        if moments[0]:
+            self.rebuilt.show_light(shown)
+        else:  # without Z₀⁰ there is as much below zero as above
+            self.rebuilt.show_signed(shown, max(float(abs(shown).max()), _FAINTEST))
+        self.residual.show_signed(tone(grey) * unit_disc(len(grey)) - shown, _RESIDUAL_REACH)
+        self.error.setText(f"error {rebuilding_error(grey, rebuilt):.1%}")
