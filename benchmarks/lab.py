@@ -13,8 +13,8 @@ from galmorph_gui.ui.application import open_window
 
 
 def nudging(title, window, slider):
-    """From one move of a slider to the painted picture, and to all the models' answers."""
-    bench, pictures, answers = window.lab.bench, [], []
+    """From one move of a slider to the painted picture, the chosen model's answer, and all."""
+    bench, pictures, answers, opinions = window.lab.bench, [], [], []
     for _ in range(30):
         specimen, verdict, started = bench.specimen, bench.verdict, time.perf_counter()
         slider.setValue(slider.value() + 1)
@@ -23,8 +23,10 @@ def nudging(title, window, slider):
         until(lambda before=verdict: bench.verdict is not before)
         answers.append(time.perf_counter() - started)
         until(lambda: window.session.is_idle)
+        opinions.append(time.perf_counter() - started)
     report(f"{title}, slider to picture", pictures)
-    report(f"{title}, slider to answers", answers)
+    report(f"{title}, slider to the chosen model", answers)
+    report(f"{title}, slider to every model", opinions)
 
 
 def dragging(title, window, slider):

@@ -115,27 +115,28 @@ class Bench(QObject):
         self._judge()
 
     def _judge(self) -> None:
-        session, specimen = self.session, self.specimen
+        session = self.session
+        if self._is_watched and self.specimen and session.manifest:
+            ask = partial(self._ask, self.specimen, [session.manifest, *session.other_models()])
+            session.inspector.opinion_lane.submit(ask, key="lab verdict")
 
-        def publish(verdict: Verdict) -> None:
-            if specimen is self.specimen or _are_simulated(specimen, self.specimen):
-                self.verdict = verdict
-                self.judged.emit()
-
-        if self._is_watched and specimen and session.manifest:
-            ask = partial(self._ask, specimen, [session.manifest, *session.other_models()])
-            stream(session.inspector.opinion_lane, "lab verdict", ask, publish)
-
-    def _ask(self, specimen: Specimen, manifests: list[Manifest]) -> Verdict:
-        """Runs on a lane."""
-        image, predictions = specimen.image, {}
+    def _ask(self, specimen: Specimen, manifests: list[Manifest]) -> None:
+        """On a lane. The chosen model answers first, and the others only once a drag rests."""
+        inspector, image, predictions = self.session.inspector, specimen.image, {}
         source = specimen.source or segment(image)
+        strengths = order_strengths(ZernikeFeatures().extract(image, source)) if source else None
         for manifest in manifests:
             with suppress(ModelError):  # the inspector reports it if that model is chosen
-                model = self.session.inspector._model(manifest)
-                predictions[manifest.name] = model.predict(image, source)
-        strengths = order_strengths(ZernikeFeatures().extract(image, source)) if source else None
-        return Verdict(predictions, strengths)
+                predictions[manifest.name] = inspector._model(manifest).predict(image, source)
+            verdict = Verdict(dict(predictions), strengths)
+            inspector.opinion_lane.post(partial(self._publish, specimen, verdict))
+            if specimen is not self.specimen or specimen.scene not in (None, self.scene):
+                return
+
+    def _publish(self, specimen: Specimen, verdict: Verdict) -> None:
+        if specimen is self.specimen or _are_simulated(specimen, self.specimen):
+            self.verdict = verdict
+            self.judged.emit()
 
 
 def _are_simulated(*specimens: Specimen | None) -> bool:
