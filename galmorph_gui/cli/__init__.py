@@ -6,12 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from galmorph_gui.cli import classify, labels, models, photometry, train, window, zernike
+from galmorph_gui.cli import classify, labels, measure, models, photometry, train, window, zernike
 from galmorph_gui.errors import GalMorphError
 
 _COMMANDS = {
     "classify": classify,
     "zernike": zernike,
+    "measure": measure,
     "photometry": photometry,
     "train": train,
     "labels": labels,

@@ -3,9 +3,11 @@
 import filecmp
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.result import Result, result_columns, result_row
@@ -18,6 +20,9 @@ from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project
 from galmorph_gui.safe_writing import replacing
 from galmorph_gui.tables.columns import Columns, Row
+
+if TYPE_CHECKING:  # the window opens before the measuring code is imported
+    from galmorph_gui.morphology.shapes.psf import Psf
 
 LABEL_COLUMNS: Columns = [
     (name, str) for name in ("path", "label", "note", "labeller", "tags", "time", "replaced_file")
@@ -62,6 +67,25 @@ def catalogue_rows(items: Sequence[Item], manifest: Manifest, monitor: Monitor) 
         ]
         person = said.label, said.labeller, said.time, " | ".join(notes), ";".join(said.tags)
         yield [*row[:_BEFORE_LABEL], item.final_label, *person, *row[_BEFORE_LABEL:]]
+
+
+def measured_columns(manifest: Manifest) -> Columns:
+    """A catalogue's, and then those of `measure`."""
+    from galmorph_gui.classify.shapes import STATISTICS
+
+    remarks = [(f"shape_{name}", str) for name in ("planes", "flags", "error")]
+    return [*catalogue_columns(manifest), *((name, float) for name in STATISTICS), *remarks]
+
+
+def measured_rows(
+    items: Sequence[Item], manifest: Manifest, psf: "Psf | None", monitor: Monitor
+) -> Generator[Row, None, None]:
+    from galmorph_gui.classify.shapes import measure_files
+
+    rows = catalogue_rows(items, manifest, monitor)
+    with closing(measure_files((item.path for item in items), psf, monitor=monitor)) as measured:
+        for row, (_, measurement) in zip(rows, measured, strict=True):
+            yield [*row, *measurement.cells]
 
 
 def copy_into_class_folders(items: Sequence[Item], folder: Path, monitor: Monitor) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from galmorph_gui.images.files import PACKED_SUFFIXES, SUFFIXES
@@ -20,6 +21,7 @@ from galmorph_gui.tables.writer import write_table
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.session import Session
+from galmorph_gui.ui.state.shapes import Shapes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,6 +50,12 @@ class FileCommands(QObject):
             "copy_images": self._copy_images,
         }.items():
             actions.on(name, handler)
+        measured = actions["export_shapes"] = QAction("Export with Shape Statistics…", window)
+        measured.setShortcut("Ctrl+Alt+E")
+        actions.menus["File"].insertAction(actions["export_labels"], measured)
+        actions.on("export_shapes", partial(self.export, with_shapes=True))
+        follow = actions["copy_images"]  # which also needs open images
+        follow.enabledChanged.connect(measured.setEnabled)
 
     @property
     def _folder(self) -> str:
@@ -93,18 +101,23 @@ class FileCommands(QObject):
         else:
             start()
 
-    def export(self) -> None:
+    def export(self, *, with_shapes: bool = False) -> None:
         items, manifest = self._session.collection.shown, self._session.manifest
         if not (manifest and self._session.errand.is_free()):
             return
         if path := dialogs.save_path(
             self._window, "Export what is shown", "catalogue", dialogs.TABLES
         ):
+            psf = Shapes.of(self._session).psf
 
             def write(monitor: Monitor) -> str:
                 waiting = sum(item.result is None for item in items)
-                rows = exporting.catalogue_rows(items, manifest, monitor)
-                write_table(path, exporting.catalogue_columns(manifest), rows)
+                if with_shapes:
+                    with closing(exporting.measured_rows(items, manifest, psf, monitor)) as rows:
+                        write_table(path, exporting.measured_columns(manifest), rows)
+                else:
+                    columns = exporting.catalogue_columns(manifest)
+                    write_table(path, columns, exporting.catalogue_rows(items, manifest, monitor))
                 caveat = f"; {waiting:,} are not classified yet" if waiting else ""
                 return f"Exported {len(items):,} rows to {path}{caveat}"
 

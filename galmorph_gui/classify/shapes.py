@@ -1,0 +1,152 @@
+"""The shape statistics of one file, in the image's own units and the sky's, and their row."""
+
+import math
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from galmorph_gui.classify.pool import map_files
+from galmorph_gui.errors import GalMorphError
+from galmorph_gui.images.quality import read_quality
+from galmorph_gui.images.reader import read_image
+from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.morphology.segmentation import image_flags, segment
+from galmorph_gui.morphology.shapes.apertures import Ellipse
+from galmorph_gui.morphology.shapes.flags import SHAPE_FLAGS, raised
+from galmorph_gui.morphology.shapes.framing import cut_stamp, frame
+from galmorph_gui.morphology.shapes.psf import Psf
+from galmorph_gui.morphology.shapes.statistics import Shape, measure_stamp
+from galmorph_gui.morphology.source import Grid, Source
+from galmorph_gui.progress import Monitor
+from galmorph_gui.tables.columns import Columns, Row
+
+_RATIOS = ("concentration", "asymmetry", "smoothness", "gini", "m20", "signal_to_noise")
+_RADII = (
+    "petrosian_radius", "petrosian_semimajor", "half_light_radius", "half_light_semimajor",
+    "r20", "r80",
+)  # fmt: skip
+_OUTLINE = ("ellipticity", "position_angle_deg", "sky_position_angle_deg")
+_UNITS = ("px", "arcsec")
+STATISTICS = (
+    *_RATIOS,
+    *(f"{radius}_{unit}" for radius in _RADII for unit in _UNITS),
+    *_OUTLINE,
+    "sersic_index",
+    *(f"sersic_radius_{unit}" for unit in _UNITS),
+    *(f"sersic_{name}" for name in _OUTLINE),
+    "sersic_chi2",
+)
+_PLACE = ("x", "y", "ra", "dec")
+MEASURE_COLUMNS: Columns = [
+    ("path", str),
+    *((name, float) for name in _PLACE + STATISTICS),
+    *((name, str) for name in ("planes", "flags", "error")),
+]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    values: dict[str, float] = field(default_factory=dict)  # by column; only those that exist
+    flags: tuple[str, ...] = ()
+    planes: tuple[str, ...] = ()  # the error and quality HDUs that were used
+    error: str | None = None
+
+    @classmethod
+    def of(cls, outcome: "Measurement | GalMorphError") -> "Measurement":
+        return cls(error=str(outcome)) if isinstance(outcome, GalMorphError) else outcome
+
+    @property
+    def cells(self) -> Row:
+        """The row from its statistics on."""
+        numbers = map(self.values.get, STATISTICS)
+        return [*numbers, ";".join(self.planes), ";".join(self.flags), self.error]
+
+    def row(self, path: str) -> Row:
+        return [path, *map(self.values.get, _PLACE), *self.cells]
+
+
+def measure_files(
+    paths: Iterable[str],
+    psf: Psf | None,
+    *,
+    workers: int | None = None,
+    monitor: Monitor | None = None,
+) -> Generator[tuple[str, Measurement], None, None]:
+    task = partial(measure_file, psf=psf)
+    with closing(map_files(task, paths, workers=workers, monitor=monitor)) as outcomes:
+        for path, outcome in outcomes:
+            yield path, Measurement.of(outcome)
+
+
+def measure_file(path: str, psf: Psf | None = None) -> Measurement:
+    image = read_image(path)
+    return measure_source(path, image, segment(image), psf)
+
+
+def measure_source(
+    path: str, image: SkyImage, source: Source | None, psf: Psf | None = None
+) -> Measurement:
+    """`path` is the image's file, which may hold its error and quality planes."""
+    if source is None:
+        return Measurement(flags=image_flags(image, None))
+    place = frame(source)
+    quality = read_quality(path, image, place.window)
+    stamp, is_believed = cut_stamp(image, source, place, quality)
+    scale = _pixel_scale(image)
+    kernel = psf.kernel(scale, place.step) if psf else None
+    shape = measure_stamp(stamp, kernel)
+    conditions = {
+        "binned": place.step > 1,
+        "planes-ignored": quality.is_damaged or not is_believed,
+        "no-scale": psf is not None and kernel is None,
+        "stretched": image.header is None or image.header.get("BITPIX") == 8,
+    }
+    flags = shape.flags | raised(conditions)
+    values = _values(shape, image, place, scale)
+    return Measurement(
+        {name: value for name, value in values.items() if math.isfinite(value)},
+        (*image_flags(image, source), *(flag for flag in SHAPE_FLAGS if flag in flags)),
+        quality.names if is_believed else (),
+    )
+
+
+def _values(shape: Shape, image: SkyImage, place: Grid, scale: float | None) -> dict[str, float]:
+    if shape.ellipse is None:
+        return {}
+    x, y = place.to_image(np.array([shape.ellipse.x, shape.ellipse.y])).tolist()
+    ra, dec = image.sky_position(x, y) or (math.nan, math.nan)
+    values = {"x": x, "y": y, "ra": ra, "dec": dec} | _outline(shape.ellipse, image, x, y)
+    values |= {name: getattr(shape, name) for name in _RATIOS}
+    radii = {name: getattr(shape, name) for name in _RADII}
+    if fit := shape.sersic:
+        radii["sersic_radius"] = fit.radius
+        fitted = {"index": fit.index, "chi2": fit.chi_squared} | _outline(fit.ellipse, image, x, y)
+        values |= {f"sersic_{name}": value for name, value in fitted.items()}
+    for name, radius in radii.items():
+        values[f"{name}_px"] = radius * place.step
+        values[f"{name}_arcsec"] = radius * place.step * (scale or math.nan)
+    return values
+
+
+def _outline(ellipse: Ellipse, image: SkyImage, x: float, y: float) -> dict[str, float]:
+    """Angles run anticlockwise from the top of the screen, and from north through east."""
+    from_right = math.degrees(ellipse.angle) * (1 if image.is_fits else -1)
+    here = image.sky_position(x, y)
+    along = image.sky_position(x + math.cos(ellipse.angle), y + math.sin(ellipse.angle))
+    on_sky = math.nan
+    if here and along:
+        from astropy.coordinates import position_angle
+
+        on_sky = float(position_angle(*np.radians([*here, *along])).deg)
+    angles = (from_right - 90) % 180, on_sky % 180
+    return dict(zip(_OUTLINE, (1 - ellipse.axis_ratio, *angles), strict=True))
+
+
+def _pixel_scale(image: SkyImage) -> float | None:
+    """Arcseconds across a square of a pixel's area."""
+    if image.wcs is None:
+        return None
+    return 3600 * math.sqrt(abs(np.linalg.det(image.wcs.pixel_scale_matrix))) or None

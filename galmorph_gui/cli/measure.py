@@ -1,0 +1,33 @@
+"""Measure the shapes of galaxies, one row for each image."""
+
+import argparse
+from contextlib import closing
+
+from galmorph_gui.cli import common
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_images(parser)
+    blur = parser.add_mutually_exclusive_group()
+    blur.add_argument(
+        "--seeing", metavar="FWHM", help="for the Sérsic fit: 1.3 is arcseconds, and 3px is pixels"
+    )
+    blur.add_argument(
+        "--psf", metavar="FILE", help="or a sky-subtracted star, at the images' pixel scale"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    from galmorph_gui.classify.shapes import MEASURE_COLUMNS, measure_files
+    from galmorph_gui.morphology.shapes.psf import Psf, PsfImage, Seeing
+
+    total = common.count_images(options.paths, options.output)
+    psf: Psf | None = None
+    if options.seeing is not None:
+        psf = Seeing.parse(options.seeing)
+    elif options.psf is not None:
+        psf = PsfImage.read(options.psf)
+    paths = common.images_in(options.paths, options.output)
+    with closing(measure_files(paths, psf, workers=options.workers)) as measurements:
+        rows = (measurement.row(path) for path, measurement in measurements)
+        return common.write_image_rows(options.output, MEASURE_COLUMNS, rows, total)

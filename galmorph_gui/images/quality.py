@@ -1,0 +1,84 @@
+"""A FITS image's error, weight and data-quality planes."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.images import signatures
+from galmorph_gui.images.files import split_hdu
+from galmorph_gui.images.sky_image import SkyImage
+
+# The power of each kind of plane that is the variance, the most direct kind first.
+_POWERS = {
+    **dict.fromkeys(("ERR", "ERROR", "SIGMA", "RMS", "NOISE", "UNCERT"), 2),
+    **dict.fromkeys(("VAR", "VARIANCE"), 1),
+    **dict.fromkeys(("IVAR", "INVVAR", "WHT", "WEIGHT"), -1),
+}
+_CCDDATA_POWERS = {"VarianceUncertainty": 1, "InverseVariance": -1}  # astropy's UTYPE card
+_RELATIVE = ("WHT", "WEIGHT")  # often exposure times
+_FLAG_PLANES = ("DQ", "QUALITY", "MASK", "BPM")
+_RUBIN_FAULTS = ("MP_BAD", "MP_SAT", "MP_NO_DATA")  # its other bits mark detections and the like
+
+
+@dataclass(frozen=True, eq=False)
+class Quality:
+    variance: Array | None = None
+    is_relative: bool = False  # the variance is known only up to a factor
+    bad: Array | None = None  # bool; includes the pixels with no valid variance
+    names: tuple[str, ...] = ()  # of the HDUs used
+    is_damaged: bool = False
+
+
+def read_quality(path: str, image: SkyImage, window: tuple[slice, slice]) -> Quality:
+    """That part of the planes that share the image's shape and version. Colour cubes get none."""
+    if not image.is_fits or image.planes > 1:
+        return Quality()
+    from astropy.io import fits
+
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            open(split_hdu(path)[0], "rb") as stored,
+            signatures.unpacked(stored) as stream,
+            fits.open(stream, memmap=False, ignore_missing_end=True) as hdus,
+        ):
+            return _read_planes(hdus, hdus[image.hdu], window)
+    except Exception:  # of many kinds, and no reason to lose the image
+        return Quality(is_damaged=True)
+
+
+def _read_planes(hdus: Any, science: Any, window: tuple[slice, slice]) -> Quality:
+    if science.name.upper() in (*_POWERS, *_FLAG_PLANES):
+        return Quality()
+    planes = {
+        hdu.name.upper(): hdu
+        for hdu in hdus
+        if hdu.is_image and hdu.shape == science.shape and hdu.ver == science.ver
+    }
+    errors, flags = (next((n for n in ns if n in planes), "") for ns in (_POWERS, _FLAG_PLANES))
+
+    def read(name: str) -> Array:
+        # Whole rows, since a compressed stream is slow to seek in.
+        rows = planes[name].section[(0,) * (len(science.shape) - 2) + window[:1]]
+        return np.asarray(rows[:, window[1]])
+
+    variance = bad = None
+    if errors:
+        values = read(errors).astype(np.float64)
+        power = _CCDDATA_POWERS.get(planes[errors].header.get("UTYPE"), _POWERS[errors])
+        with np.errstate(all="ignore"):
+            variance = values**power
+        bad = ~((values > 0) & (variance > 0) & np.isfinite(variance))
+    if flags:
+        faulty = read(flags).astype(np.int64) & _fault_bits(hdus[0], planes[flags]) != 0
+        bad = faulty if bad is None else bad | faulty
+    return Quality(variance, errors in _RELATIVE, bad, tuple(filter(None, (errors, flags))))
+
+
+def _fault_bits(primary: Any, plane: Any) -> int:
+    if primary.header.get("TELESCOP") == "JWST":
+        return 1  # DO_NOT_USE; the other bits are only notes
+    return sum(1 << plane.header[card] for card in _RUBIN_FAULTS if card in plane.header) or -1

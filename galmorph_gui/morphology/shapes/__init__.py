@@ -1,0 +1,1 @@
+"""Shape statistics, as defined by Rodriguez-Gomez et al. (2019)."""

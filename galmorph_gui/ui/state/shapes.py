@@ -1,0 +1,86 @@
+"""The shape statistics of the galaxy on screen, and the PSF that the user has given for them."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from galmorph_gui.classify.pool import attempt
+from galmorph_gui.ui.state.inspector import Inspection
+from galmorph_gui.ui.state.session import Session
+
+if TYPE_CHECKING:  # the window opens before these are imported
+    from galmorph_gui.classify.shapes import Measurement
+    from galmorph_gui.morphology.shapes.psf import Psf
+
+
+class Shapes(QObject):
+    measured = Signal()
+    psf_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.measurement: Measurement | None = None
+        self.psf: Psf | None = None
+        self.psf_name = ""
+        self._inspector, self._lane = session.inspector, session.inspector.opinion_lane
+        self._is_asked = False
+        # Someone who is stepping through the files should not wait on their measurements.
+        self._measure_soon = QTimer(self, singleShot=True, interval=80)
+        self._measure_soon.timeout.connect(self._measure)
+        session.inspector.inspected.connect(self._start_again)
+
+    @classmethod
+    def of(cls, session: Session) -> "Shapes":
+        return session.findChild(cls) or cls(session)
+
+    def ask(self) -> None:
+        """Measure the galaxy on screen, unless that has been asked for already."""
+        if not self._is_asked:
+            self._is_asked = True
+            self._measure_soon.start()
+
+    def set_seeing(self, text: str) -> None:
+        """Blank for none. Raises GalMorphError if the text is not a width."""
+        from galmorph_gui.morphology.shapes.psf import Seeing
+
+        seeing = Seeing.parse(text) if text.strip() else None
+        self._lane.drop("psf")
+        self._use(str(seeing or ""), seeing)
+
+    def read_psf(self, path: str) -> None:
+        from galmorph_gui.morphology.shapes.psf import PsfImage
+
+        use = partial(self._use, Path(path).name)
+        self._lane.submit(partial(PsfImage.read, path), use, key="psf")
+
+    def _use(self, name: str, psf: "Psf | None") -> None:
+        self.psf_name, self.psf = name, psf
+        self.psf_changed.emit()
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self._lane.drop("shapes")
+        self._measure_soon.stop()
+        self._is_asked = False
+        self._publish(None)
+
+    def _measure(self) -> None:
+        if inspection := self._inspector.inspection:
+            self._lane.submit(partial(_measure, inspection, self.psf), self._publish, key="shapes")
+
+    def _publish(self, measurement: "Measurement | None") -> None:
+        self.measurement = measurement
+        self.measured.emit()
+
+
+def _measure(inspection: Inspection, psf: "Psf | None") -> "Measurement":
+    from galmorph_gui.classify.shapes import Measurement, measure_source
+
+    if not (inspection.image and inspection.analysis):
+        return Measurement()
+    task = partial(
+        measure_source, image=inspection.image, source=inspection.analysis.source, psf=psf
+    )
+    return Measurement.of(attempt(task, inspection.item.path))
