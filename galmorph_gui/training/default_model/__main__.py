@@ -21,7 +21,7 @@ from galmorph_gui.training.onnx_export import to_onnx
 
 STUDENT, TEACHER = "efficientnet_b0.ra_in1k", "convnext_tiny.fb_in22k_ft_in1k"
 # Chosen on the validation split.
-FLAG_THRESHOLDS = {"unfamiliar": 0.5, "contaminated": 0.5, "uncertain": 0.5}
+FLAG_THRESHOLDS = {"unfamiliar": 0.2, "contaminated": 0.3, "uncertain": 0.3}
 SECOND_LOOK_BELOW = 0.7
 
 

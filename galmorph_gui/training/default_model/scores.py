@@ -25,7 +25,8 @@ from galmorph_gui.training.default_model.strangers import STRANGERS
 from galmorph_gui.training.evaluation import score
 
 _GALAXIES, _PAPER_CLASSES = list(CLASSES[:4]), ["spiral", "elliptical", "odd"]
-_PAINTED = 200  # pictures from which to make each kind of stranger, and contaminated ones
+_CHANGED = 400  # galaxies to put through each change
+_PAINTED = 100  # pictures from which to make each kind of stranger, and contaminated ones
 
 
 def score_model(manifest: Manifest, data: Path, split: str) -> dict[str, Any]:
@@ -54,7 +55,7 @@ def score_model(manifest: Manifest, data: Path, split: str) -> dict[str, Any]:
         "tss": round(_tss(list(CLASSES), "label", labelled), 4),
         "galaxy_zoo": _galaxy_zoo(gz2),
         "other_images": _other_images(stars, decals, others),
-        "changed_pictures": _changed_pictures(manifest, files("gz2", in_split), gz2),
+        "changed_pictures": _changed_pictures(manifest, gz2),
         "unselected": _ordinary_galaxies(gz2[gz2["unselected"] == 1]),
         "unselected_of_all_splits": _ordinary_galaxies(ask(files("gz2", "unselected == 1"))),
         "galaxies_unfamiliar": {name: share(t["unfamiliar"]) for name, t in real_galaxies.items()},
@@ -99,13 +100,12 @@ def _other_images(
     return figures
 
 
-def _changed_pictures(
-    manifest: Manifest, files: pd.DataFrame, gz2: pd.DataFrame
-) -> dict[str, dict[str, Figure]]:
-    before = gz2[gz2["label"].isin(_GALAXIES)].reset_index()
+def _changed_pictures(manifest: Manifest, gz2: pd.DataFrame) -> dict[str, dict[str, Figure]]:
+    before = gz2[gz2["label"].isin(_GALAXIES)].sample(frac=1, random_state=0)[:_CHANGED]
+    before = before.reset_index(drop=True)
     figures = {}
     for change in (*MILD, *HARSH):
-        after = answered(manifest, files[files["label"].isin(_GALAXIES)], change)
+        after = answered(manifest, before[["path", "label"]], change)
         figures[change.__name__] = {
             "label_kept": share(after["answer"] == before["answer"]),
             "right": share(_is_right(after)),
