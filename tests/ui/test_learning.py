@@ -1,11 +1,14 @@
 from pathlib import Path
 
+from PIL import Image
+from sklearn.datasets import load_sample_image
+
 from galmorph_gui.review.query import MOST_UNUSUAL
 from galmorph_gui.ui.learn_commands import LessonDialog
 
 
-def test_details_evidence_likeness_and_learning(launch, class_folders, samples):
-    (samples / "simulated_edge_on.fits").rename(class_folders / "spiral" / "zz.fits")
+def test_details_evidence_likeness_and_learning(launch, class_folders):
+    Image.fromarray(load_sample_image("china.jpg")).save(class_folders / "spiral" / "zz.png")
     user = launch(class_folders)
     inspect, items = user.window.inspect, user.collection.items
     assert "Roundness" in inspect.votes.facts.facts and "Arm count" not in inspect.votes.facts.facts
@@ -21,7 +24,7 @@ def test_details_evidence_likeness_and_learning(launch, class_folders, samples):
     assert shown[0] is items[20] and {Path(i.path).parent.name for i in shown[:8]} == {"spiral"}
     filters = user.window.gallery.filters
     user.choose(filters.boxes["order"], MOST_UNUSUAL)
-    assert user.shown[0] == "zz.fits" and len(user.shown) == 33
+    assert user.shown[0] == "zz.png" and len(user.shown) == 33
     user.choose(filters.boxes["vote"], "Spiral arms: yes")
     assert len(user.shown) > 12 and {item.model_label for item in user.collection.shown} == {
         "spiral"
