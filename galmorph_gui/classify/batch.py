@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.pool import map_files
-from galmorph_gui.classify.result import Result, file_state
+from galmorph_gui.classify.result import Result
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images.edit import NO_EDITS, Edits
+from galmorph_gui.images.files import file_state
 from galmorph_gui.progress import Monitor
 
 if TYPE_CHECKING:
@@ -24,19 +26,27 @@ def classify_files(
     workers: int | None = None,
     monitor: Monitor | None = None,
     keep_embeddings: bool = False,
+    edits: Edits = NO_EDITS,
 ) -> Generator[tuple[str, Result], None, None]:
     """Each path, in order, with its result. What the journal already holds is not done again.
 
     Embeddings go to the journal. With `keep_embeddings`, the results not recalled have them too.
+    The journal holds only unedited results, so that it stays true when an edit is undone.
     """
-    recall = journal.recall if journal else None
+
+    def recall(path: str) -> Result | None:
+        result = journal.recall(path) if journal else None
+        return None if result and result.object_key in edits else result
+
     outcomes = map_files(
-        _Classifier(manifest), paths, workers=workers, monitor=monitor, known=recall
+        _Classifier(manifest, edits), paths, workers=workers, monitor=monitor, known=recall
     )
     with closing(outcomes):
         for path, outcome in outcomes:
             result = Result(error=str(outcome)) if isinstance(outcome, ImageError) else outcome
-            if journal and result.file_state:  # a recalled result has none
+            if (
+                journal and result.file_state and result.object_key not in edits
+            ):  # nor a recalled one
                 journal.add(path, result)
             yield path, result if keep_embeddings else result.without_embedding()
 
@@ -44,8 +54,8 @@ def classify_files(
 class _Classifier:
     """Runs in a worker, and imports the heavy libraries only there."""
 
-    def __init__(self, manifest: Manifest) -> None:
-        self.manifest = manifest
+    def __init__(self, manifest: Manifest, edits: Edits) -> None:
+        self.manifest, self._edits = manifest, edits
 
     @cached_property
     def model(self) -> "Model":
@@ -60,4 +70,5 @@ class _Classifier:
 
         state = file_state(path)
         image = read_image(path)
+        image = image.with_edit(self._edits.get(image.object_key))
         return classify_source(self.model, image, segment(image), state)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Self
 from galmorph_gui.classify.database import Database, stored_path
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.prediction import Prediction
-from galmorph_gui.classify.result import Result, file_state
+from galmorph_gui.classify.result import Result
 from galmorph_gui.classify.votes import NO_VOTES, Votes
+from galmorph_gui.images.files import file_state
 
 if TYPE_CHECKING:
     from galmorph_gui.arrays import Array

@@ -1,13 +1,11 @@
 """The outcome of classifying one file, and its row in a table."""
 
-import os
 import re
 from dataclasses import dataclass, replace
 
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.prediction import Prediction
 from galmorph_gui.classify.votes import vote_columns
-from galmorph_gui.images.files import split_hdu
 from galmorph_gui.tables.columns import Columns, Row
 
 _NO_PREDICTION = Prediction()
@@ -24,15 +22,6 @@ class Result:
 
     def without_embedding(self) -> "Result":
         return replace(self, prediction=replace(self.prediction, embedding=None))
-
-
-def file_state(path: str) -> str:
-    """Changes whenever the file does. Empty if there is no such file."""
-    try:
-        status = os.stat(split_hdu(path)[0])
-    except (OSError, ValueError):
-        return ""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def probability_column(class_name: str) -> str:

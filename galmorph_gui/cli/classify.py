@@ -1,11 +1,13 @@
 """Classify images, one row for each."""
 
 import argparse
+from collections.abc import Iterable
 from contextlib import closing, nullcontext
 from pathlib import Path
 
 from galmorph_gui.cli import common
 from galmorph_gui.errors import GalMorphError
+from galmorph_gui.tables.columns import Row
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--resume", action="store_true", help="do only what an interrupted run left undone"
     )
-    common.add_project(parser, "keep the results in this project, and reuse those that it has")
+    common.add_project(parser, "keep the results in this project, and use its results and edits")
+    parser.add_argument("--field", action="store_true", help="a row for every source in each image")
+    parser.add_argument(
+        "--positions", type=Path, metavar="TABLE", help="a row for each ra and dec, or x and y"
+    )
+    parser.add_argument("--regions", type=Path, metavar="F.reg", help="also write DS9 regions")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -29,12 +36,23 @@ def run(options: argparse.Namespace) -> int:
     total = common.count_images(options.paths, options.output)
     journal_path = _journal_path(options)
     paths = common.images_in(options.paths, options.output)
+    survey, edits = None, common.edits_of(options.project)
+    if options.field or options.positions or options.regions:
+        from galmorph_gui.cli.fields import Survey
+
+        survey = Survey(paths, options, manifest)
+        paths, total = iter(survey.paths), survey.total
     with (
         Journal(journal_path, manifest) if journal_path else nullcontext() as journal,
-        closing(classify_files(paths, manifest, journal, workers=options.workers)) as results,
+        closing(
+            classify_files(paths, manifest, journal, workers=options.workers, edits=edits)
+        ) as results,
     ):
-        rows = (result_row(path, result, manifest) for path, result in results)
-        status = common.write_image_rows(options.output, result_columns(manifest), rows, total)
+        rows: Iterable[Row] = (result_row(path, result, manifest) for path, result in results)
+        columns, rows = (
+            (survey.columns, survey.rows(results)) if survey else (result_columns(manifest), rows)
+        )
+        status = common.write_image_rows(options.output, columns, rows, total)
     # A run that may be repeated, to mend its errors or to take in new files, keeps its journal.
     if journal_path and not (options.project or options.resume or status):
         journal_path.unlink(missing_ok=True)

@@ -3,10 +3,11 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from galmorph_gui.errors import GalMorphError
+from galmorph_gui.images.edit import Edits
 from galmorph_gui.images.files import find_images
 from galmorph_gui.progress import Monitor
 from galmorph_gui.tables.columns import Columns, Row
@@ -47,9 +48,20 @@ def add_project(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--project", type=Path, metavar="F", help=purpose)
 
 
+def edits_of(project: Path | None) -> Edits:
+    """People's corrections to the segmentation."""
+    if project is None:
+        return {}
+    from galmorph_gui.review.annotation import edits_in
+    from galmorph_gui.review.project import Project
+
+    with closing(Project(project, create=False)) as opened:
+        return edits_in(opened.annotations())
+
+
 def count_images(paths: list[str], output: Path | None) -> int:
     """Refuses, before any work, a run that could give no table."""
-    from galmorph_gui.classify.result import file_state
+    from galmorph_gui.images.files import file_state
     from galmorph_gui.tables.writer import output_format
 
     if output:

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from galmorph_gui.classify.result import file_state
+    from galmorph_gui.images.files import file_state
 
     if options.paths and not any(map(file_state, options.paths)):
         raise GalMorphError(

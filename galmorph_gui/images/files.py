@@ -12,9 +12,24 @@ _ENDINGS = tuple(suffix + packing for packing in ("", *PACKED_SUFFIXES) for suff
 
 
 def split_hdu(path: str) -> tuple[str, str | None]:
-    """`a.fits[SCI]` -> (`a.fits`, `SCI`), unless a file really has that name."""
+    """`a.fits[SCI]` -> (`a.fits`, `SCI`), unless a file really has that name.
+
+    A section's brackets stay with the HDU's: `SCI][1:9,1:9`.
+    """
     match = re.fullmatch(r"(.+)\[([^\[\]]+)\]", path, re.DOTALL)
-    return (match[1], match[2]) if match and not os.path.lexists(path) else (path, None)
+    if match is None or os.path.lexists(path):
+        return path, None
+    file, before = split_hdu(match[1])
+    return file, match[2] if before is None else f"{before}][{match[2]}"
+
+
+def file_state(path: str) -> str:
+    """Changes whenever the file does. Empty if there is no such file."""
+    try:
+        status = os.stat(split_hdu(path)[0])
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def has_image_suffix(name: str) -> bool:

@@ -3,6 +3,7 @@
 import math
 import os
 import warnings
+from contextlib import suppress
 from typing import IO, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from astropy.io import fits
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.bands import MAX_BANDS, combine_bands
+from galmorph_gui.images.signatures import unpacked
 from galmorph_gui.images.sky_image import SkyImage, check_size, digest_of
 
 _TRUNCATED = "The FITS file is truncated: it ends before its image does."
@@ -30,6 +32,21 @@ def read_fits(stream: IO[bytes], choice: str | None, plane: int | None) -> SkyIm
         raise
     except Exception as error:  # astropy raises a dozen kinds for a damaged file
         raise ImageError("The FITS file is truncated or damaged.") from error
+
+
+def list_images(file: str) -> dict[int, str]:
+    """The number and a description of each HDU that holds an image, up to any damage."""
+    found = {}
+    with (
+        warnings.catch_warnings(action="ignore"),
+        suppress(Exception),  # astropy raises a dozen kinds
+        open(file, "rb") as stored,
+        fits.open(unpacked(stored), memmap=False, ignore_missing_end=True) as hdus,
+    ):
+        for index, hdu in enumerate(hdus):
+            if _holds_image(hdu):
+                found[index] = f"{index}  {hdu.name}  {' × '.join(map(str, hdu.shape[::-1]))}"
+    return found
 
 
 def _holds_image(hdu: Any) -> bool:
@@ -79,7 +96,7 @@ def _read_hdu(hdu: Any, index: int, plane: int | None, stream: IO[bytes]) -> Sky
         raise ImageError(_TRUNCATED)
     count = math.prod(leading)
     if plane is not None and not 0 <= plane < count:
-        raise ImageError(f"There is no plane {plane}: the image has {count}.")
+        raise ImageError(f"There is no such plane: the image has {count}.")
 
     def read_plane(number: int) -> Array:
         if interleaved:

@@ -3,12 +3,14 @@
 import os
 import zlib
 from collections.abc import Callable
+from functools import lru_cache
 from typing import IO
 
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images import signatures
-from galmorph_gui.images.files import split_hdu
+from galmorph_gui.images.files import file_state
 from galmorph_gui.images.pictures import read_picture
+from galmorph_gui.images.sections import Address, cut_out
 from galmorph_gui.images.sky_image import SkyImage
 
 
@@ -16,12 +18,21 @@ def read_image(path: str | os.PathLike[str], *, plane: int | None = None) -> Sky
     """Read a FITS, JPEG, PNG or TIFF file, or raise ImageError with the cause.
 
     `file.fits[2]`, `file.fits[SCI]` and `file.fits[SCI,2]` choose an HDU.
-    `plane` chooses one plane of a cube, counted from 0.
+    `file.fits[1:99,1:99]` is a section, and `file.fits[*,*,1]` a plane.
+    `plane` also chooses one plane of a cube, counted from 0.
     """
-    file, hdu = split_hdu(os.fspath(path))
+    file, hdu, box, named_plane = address = Address.of(os.fspath(path))
+    plane = named_plane if plane is None else plane
+    if box:
+        return cut_out(_read_field(address.field, plane, file_state(file)), box)
     if os.path.exists(file) and not os.path.isfile(file):
         raise ImageError("This is a folder or a device, not an image file.")
     return read_stream(lambda: open(file, "rb"), hdu, plane)
+
+
+@lru_cache(maxsize=1)  # a field's sections are read one after another
+def _read_field(path: str, plane: int | None, state: str) -> SkyImage:
+    return read_image(path, plane=plane)
 
 
 def read_stream(

@@ -3,7 +3,7 @@
 import hashlib
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images.edit import NO_EDIT, Edit
 
 if TYPE_CHECKING:
     from astropy.io.fits import Header
@@ -53,6 +54,7 @@ class SkyImage:
     plane: int = 0
     flags: tuple[str, ...] = ()
     digest: bytes = b""  # of all a cube's planes, since its header decides which are in `pixels`
+    edit: Edit = NO_EDIT  # which segmentation obeys
 
     @property
     def is_fits(self) -> bool:
@@ -68,6 +70,14 @@ class SkyImage:
         place = f"{self.pixels.shape[:2]}/{self.hdu or 0}/{self.plane}"
         digest = self.digest or digest_of(self.pixels)
         return hashlib.sha256(digest + place.encode()).hexdigest()[:32]
+
+    def with_edit(self, edit: Edit | None) -> "SkyImage":
+        """A section keeps its own target unless the edit has another."""
+        if edit is None or edit == NO_EDIT:
+            return self
+        edited = replace(self, edit=replace(edit, target=edit.target or self.edit.target))
+        vars(edited).update(vars(self) | vars(edited), analysed_pixels=self.analysed_pixels)
+        return edited
 
     def _finite_pixels(self) -> Array:
         """The pixels, with each missing one replaced by those around it, or else the median."""

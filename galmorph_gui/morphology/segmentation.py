@@ -8,6 +8,8 @@ import numpy as np
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import LUMA, SkyImage, to_grey
 from galmorph_gui.morphology.basins import OUTLINE_SIGMAS, Basins, find_basins
+from galmorph_gui.morphology.extent import measure_source
+from galmorph_gui.morphology.retouching import retouched
 from galmorph_gui.morphology.source import Grid, Source
 from galmorph_gui.morphology.tone import (
     TYPICAL_COLOUR,
@@ -19,22 +21,25 @@ from galmorph_gui.morphology.tone import (
 )
 
 MIN_IMAGE_SIDE = 12
-MIN_RADIUS = 4.0  # pixels; a smaller source is too small to judge
 _GRID_SIDE = 128  # larger images are binned to about this many cells
 _MIN_RADIUS_IN_CELLS = 6  # a smaller source is looked at again on a finer grid
 _OUTLINE_LEVEL = 0.06  # of the stretched peak, so that deep and shallow images agree
 _MIN_PASS = 0.62  # a peak whose pass to a brighter one is higher than this share is part of it
-_CROP_MARGIN = 1.1
+_AIM = 3  # how many cells a chosen point may miss its source by
 
 
 def segment(image: SkyImage | Array) -> Source | None:
-    """The source nearest the middle of the image, or None if nothing stands above the noise."""
+    """The source nearest the middle, or the one that the image's edit names. None if nothing
+    stands above the noise.
+    """
     if not isinstance(image, SkyImage):
         image = SkyImage(np.asarray(image, np.float64))
     shape = image.pixels.shape
     if min(shape[:2]) < MIN_IMAGE_SIDE:
         return None
     target, reach = ((shape[1] - 1) / 2, (shape[0] - 1) / 2), max(shape) / 2
+    if image.edit.target:
+        target, reach = image.edit.target, max(shape)
     source = None
     while True:
         side = math.sqrt(min(2 * reach, shape[0]) * min(2 * reach, shape[1]))
@@ -42,8 +47,8 @@ def segment(image: SkyImage | Array) -> Source | None:
         found = _segment_grid(image, grid, target)
         source = found or source
         if grid.step == 1 or (found and found.radius >= _MIN_RADIUS_IN_CELLS * grid.step):
-            return source
-        if found:
+            return source and retouched(image, source)
+        if found and not image.edit.target:
             target = found.centre
         reach = max(_GRID_SIDE / 2, min(reach / 2, 8 * found.radius) if found else reach / 3)
 
@@ -77,7 +82,14 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
 
     owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
     objects = owners.take(basins.labels)
-    central = _central_object(basins, owners, objects, light, grid.to_cells(np.array(target)))
+    aim = grid.to_cells(np.array(target))
+    central = (
+        _object_at(objects, aim)
+        if image.edit.target
+        else _central_object(basins, owners, objects, light, aim)
+    )
+    if central == 0:
+        return None
     own_light = light[objects == central]
     peak = float(own_light.max())
     strength = stretch_strength(own_light / peak, noise / peak)
@@ -85,10 +97,13 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
     if strength > 0:
         owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
         objects = owners.take(basins.labels)
-    visible = light > max(OUTLINE_SIGMAS * noise, _OUTLINE_LEVEL)
+    level = min(0.9, image.edit.threshold * max(OUTLINE_SIGMAS * noise, _OUTLINE_LEVEL))
+    visible = light > level
     own = objects == owners[central]
     opposite = _half_turn(light, basins.peaks[central])
-    cells = _claim(own, visible, light, opposite)
+    cells = _claim(
+        own, visible, light, opposite, 0.25 if image.edit.threshold <= 1 else max(0.25, level)
+    )
     spots = _spots(cells, light, opposite)
     others = _opened(visible & (objects > 0) & ~own & ~cells, cv2.MORPH_CROSS)
     light = np.minimum(np.where(spots, np.maximum(opposite, _OUTLINE_LEVEL), light), 1)
@@ -97,14 +112,9 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
     if image.is_fits and len(sky) == 3:
         colour = _mean_within(cells, binned) - sky
         peaks *= np.clip(colour / (colour @ LUMA), 1e-3, None) / TYPICAL_COLOUR
-    centre, radius, extent = _measure(cells, light)
-    x, y = grid.to_image(centre)
     return Source(
-        centre=(float(x), float(y)),
-        radius=radius * grid.step,
-        half_size=_CROP_MARGIN * extent * grid.step,
+        **measure_source(cells, light, grid),
         tone=Tone(sky, peaks, strength),
-        flags=_flags(cells, light, radius * grid.step),
         image_shape=image.pixels.shape[:2],
         grid=grid,
         cells=cells,
@@ -130,13 +140,20 @@ def _central_object(
     return int(np.argmax(score[1:])) + 1
 
 
+def _object_at(objects: Array, point: Array) -> int:
+    """The nearest within reach, or 0."""
+    places = np.argwhere(objects)
+    distances = np.hypot(*(places[:, ::-1] - point).T)
+    return int(objects[*places[distances.argmin()]]) if distances.min() <= _AIM else 0
+
+
 def _half_turn(light: Array, nucleus: Array) -> Array:
     """The light on the opposite side of the nucleus."""
     turn = np.array([[-1.0, 0, 2 * nucleus[1]], [0, -1, 2 * nucleus[0]]])
     return cv2.warpAffine(light, turn, light.shape[::-1], flags=cv2.INTER_NEAREST)
 
 
-def _claim(own: Array, visible: Array, light: Array, opposite: Array) -> Array:
+def _claim(own: Array, visible: Array, light: Array, opposite: Array, core: float) -> Array:
     """The galaxy's cells.
 
     The watershed gives away arms, rings, and the disc behind a star. A galaxy is roughly
@@ -145,7 +162,7 @@ def _claim(own: Array, visible: Array, light: Array, opposite: Array) -> Array:
     """
     symmetric = (light < 2 * opposite) & (opposite < 2 * light)
     # Opening cuts the thin bridges of noise that lead to neighbours.
-    body = _opened(visible & (own | symmetric), cv2.MORPH_RECT) | (own & (light > 0.25))
+    body = _opened(visible & (own | symmetric), cv2.MORPH_RECT) | (own & (light > core))
     _, parts = cv2.connectedComponents(body.astype(np.uint8), connectivity=4)
     cells: Array = parts == parts.flat[np.argmax(np.where(own, light, 0))]
     return cells
@@ -164,25 +181,3 @@ def _spots(cells: Array, light: Array, opposite: Array) -> Array:
 def _opened(cells: Array, shape: int) -> Array:
     kernel = cv2.getStructuringElement(shape, (3, 3))
     return cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_OPEN, kernel) > 0
-
-
-def _measure(cells: Array, light: Array) -> tuple[Array, float, float]:
-    """The centre of light, the radius that holds 90% of it, and the radius of the outline."""
-    points, weights = np.argwhere(cells)[:, ::-1], light[cells]
-    centre = weights @ points / weights.sum()
-    distances = np.hypot(*(points - centre).T)
-    outwards = np.argsort(distances)
-    enclosed = np.cumsum(weights[outwards]) / weights.sum()
-    radius, extent = np.interp([0.9, 0.998], enclosed, distances[outwards])
-    return centre, max(float(radius), 0.5), float(extent) + 1
-
-
-def _flags(cells: Array, light: Array, radius: float) -> tuple[str, ...]:
-    if radius < MIN_RADIUS:
-        return ("too-small",)
-    bright = cells & (light > 0.35)
-    raised = {
-        "low-resolution": radius < 2 * MIN_RADIUS,
-        "at-edge": bright[[0, -1]].any() or bright[:, [0, -1]].any(),
-    }
-    return tuple(flag for flag, is_raised in raised.items() if is_raised)

@@ -1,12 +1,15 @@
 """What people have said about one object."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from galmorph_gui.images.edit import Edit, Edits
+
 UNSURE = "unsure"
 LABEL, NOTE, TAG = "label", "note", "tag:"  # a mark's field; a tag's name follows the colon
+EDIT = "edit"  # a saved Edit of the segmentation
 TYPE = "type"  # the one field of a catalogue's row: early or late
 
 
@@ -32,6 +35,7 @@ class Annotation:
     notes: dict[str, str] = field(default_factory=dict)
     tags: tuple[str, ...] = ()
     galaxy_type: str | None = None  # mine, or else the latest
+    edit: str = ""  # likewise
 
     @classmethod
     def of(cls, marks: Iterable[Mark], me: str) -> "Annotation":
@@ -43,7 +47,11 @@ class Annotation:
         mine = [mark for mark in labels if mark.labeller == me]
         leading = next(iter(mine or ([] if differ else decided[::-1] or labels[::-1])), None)
         tags = {mark.field.removeprefix(TAG) for mark in standing if mark.field.startswith(TAG)}
-        types = {mark.labeller: mark.value for mark in standing if mark.field == TYPE}
+
+        def mine_or_latest(field: str) -> str | None:
+            said = {mark.labeller: mark.value for mark in standing if mark.field == field}
+            return said.get(me) or next(reversed(said.values()), None)
+
         return cls(
             label=leading and leading.value,
             labeller=leading and leading.labeller,
@@ -52,8 +60,13 @@ class Annotation:
             labels={mark.labeller: mark.value for mark in labels},
             notes={mark.labeller: mark.value for mark in standing if mark.field == NOTE},
             tags=tuple(sorted(tags)),
-            galaxy_type=types.get(me) or next(reversed(types.values()), None),
+            galaxy_type=mine_or_latest(TYPE),
+            edit=mine_or_latest(EDIT) or "",
         )
+
+
+def edits_in(annotations: Mapping[str, Annotation]) -> Edits:
+    return {key: Edit.of(said.edit) for key, said in annotations.items() if said.edit}
 
 
 def class_key(name: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from galmorph_gui.classify.pool import map_files
-from galmorph_gui.classify.result import file_state
 from galmorph_gui.errors import GalMorphError
+from galmorph_gui.images.files import file_state
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review.project import Project
 

@@ -8,8 +8,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from galmorph_gui.classify.result import file_state
-from galmorph_gui.images.files import find_images, split_hdu
+from galmorph_gui.images.files import file_state, find_images, split_hdu
 from galmorph_gui.progress import Monitor
 
 PATH_COLUMN = ("path", "file", "filename", "filepath", "image")

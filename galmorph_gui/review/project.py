@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from galmorph_gui.classify.database import stored_path
-from galmorph_gui.classify.result import file_state
 from galmorph_gui.errors import ProjectError
+from galmorph_gui.images.files import file_state
 from galmorph_gui.review.annotation import Annotation, Mark
 from galmorph_gui.review.project_file import default_project, open_project_file
 

@@ -97,10 +97,10 @@ class Query:
     def summarise(self, items: Sequence[Item]) -> Summary:
         labelled = [item for item in items if item.annotation.labels]
         pairs = ((item.annotation.label, item.model_label) for item in labelled)
-        counts = Counter(self._label_of(item) for item in items)
+        counts = Counter(self.label_of(item) for item in items)
         return Summary(len(items), len(labelled), counts, Agreement.of(pairs))
 
-    def _label_of(self, item: Item) -> str | None:
+    def label_of(self, item: Item) -> str | None:
         return item.annotation.label if self.blind else item.final_label
 
     def _tests(self) -> list[Callable[[Item], object]]:
@@ -112,7 +112,7 @@ class Query:
             return text in "\n".join([item.name, *said.tags, *said.notes.values()]).casefold()
 
         tests: list[tuple[object, Callable[[Item], object]]] = [
-            (self.label, lambda item: self._label_of(item) == self.label),
+            (self.label, lambda item: self.label_of(item) == self.label),
             (self.state, lambda item: STATES[str(self.state)](item)),
             (self.flag, lambda item: self.flag in item.flags),
             (self.vote, lambda item: self.vote and item.answer(self.vote[0]) == self.vote[1]),

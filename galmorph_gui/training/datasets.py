@@ -10,9 +10,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from galmorph_gui.classify.result import file_state
 from galmorph_gui.errors import TrainingError
-from galmorph_gui.images.files import find_images
+from galmorph_gui.images.edit import Edit
+from galmorph_gui.images.files import file_state, find_images
 from galmorph_gui.images.reader import read_image, read_stream
 from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.progress import Monitor
@@ -26,6 +26,7 @@ from galmorph_gui.tables.reader import read_table
 MIN_PER_CLASS = 4
 MAX_CLASSES = 50
 IN_ZIP = "\0"  # parts a zip's path from a member's name in an image's address
+_EDITED = "\0edited:"  # comes between an address and its saved edit
 
 
 class Example(NamedTuple):
@@ -35,7 +36,7 @@ class Example(NamedTuple):
 
     @property
     def name(self) -> str:
-        return os.path.basename(self.address.rpartition(IN_ZIP)[2])
+        return os.path.basename(self.address.partition(_EDITED)[0].rpartition(IN_ZIP)[2])
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,10 @@ class Dataset:
 
 
 def read_address(address: str) -> SkyImage:
-    archive, _, member = address.rpartition(IN_ZIP)
-    return read_stream(partial(_open_zip(archive).open, member)) if archive else read_image(address)
+    place, _, edit = address.partition(_EDITED)
+    archive, _, member = place.rpartition(IN_ZIP)
+    image = read_stream(partial(_open_zip(archive).open, member)) if archive else read_image(place)
+    return image.with_edit(Edit.of(edit))
 
 
 def address_state(address: str) -> str:
@@ -138,7 +141,12 @@ def from_project(path: Path, me: str | None = None) -> Dataset:
         }
         places = whereabouts(project, labels)
     examples = [
-        Example(places[key].holding[0], labels[key], key) for key in labels if places[key].holding
+        # The key finds a saved embedding, which an edit would make stale.
+        Example(f"{paths[0]}{_EDITED}{edit}", labels[key])
+        if (edit := said[key].edit)
+        else Example(paths[0], labels[key], key)
+        for key in labels
+        if (paths := places[key].holding)
     ]
     left_out = {
         "their file has gone or changed": len(labels) - len(examples),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
@@ -55,14 +55,12 @@ def confirm(parent: QWidget, title: str, question: str) -> bool:
     return is_yes
 
 
-def show_text(parent: QWidget, title: str, content: str, *, fixed_width: bool = False) -> None:
+def show_text(parent: QWidget, title: str, content: str) -> None:
     """Plain text that can be copied, beside the main window."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     page = QPlainTextEdit(valid_text(content), readOnly=True)
-    if fixed_width:
-        page.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     close = widgets.button("Close", dialog.close)
     dialog.setLayout(widgets.column(page, widgets.row(None, close), margin=12))
     lines = min(30, content.count("\n") + 12)

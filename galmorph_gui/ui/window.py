@@ -15,6 +15,7 @@ from galmorph_gui.tables.writer import FORMATS
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.catalogue_commands import CatalogueCommands
+from galmorph_gui.ui.field_commands import FieldCommands
 from galmorph_gui.ui.file_commands import FileCommands
 from galmorph_gui.ui.label_commands import LabelCommands
 from galmorph_gui.ui.label_pane import LabelPane
@@ -32,7 +33,15 @@ if TYPE_CHECKING:
     from galmorph_gui.ui.lab.view import LabView
     from galmorph_gui.ui.wizard.wizard import Wizard
 
-_REMEMBERED_SWITCHES = ("light", "blind", "overlay", "zoom_to_galaxy", "table")
+_REMEMBERED_SWITCHES = (
+    "light",
+    "blind",
+    "overlay",
+    "zoom_to_galaxy",
+    "table",
+    "histogram",
+    "guides",
+)
 _NEED_IMAGES = (
     "copy_images",
     "classify",
@@ -56,6 +65,7 @@ class MainWindow(QMainWindow):
         self.catalogues = CatalogueCommands(session, actions, self)
         LabelCommands(session, actions, self)
         LearnCommands(session, actions, self)
+        FieldCommands(session, actions, self)
         self.banner, self.status, self.welcome = Banner(), StatusBar(session), Welcome(actions)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)

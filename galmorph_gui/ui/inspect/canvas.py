@@ -1,6 +1,6 @@
 """The image on screen, with its overlay, panning and zooming."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,14 +8,45 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.ui.inspect.guides import draw_guides
 from galmorph_gui.ui.state.inspector import Inspection
 from galmorph_gui.ui.theme import SKY
 
 if TYPE_CHECKING:
     from galmorph_gui.classify.evidence import Evidence
+    from galmorph_gui.images.bearings import Bearings
 
 OVERLAY_COLOURS = {"galaxy": "#7fe3c3", "neighbours": "#f2a65a", "crop": "#aab3c5"}
 _HEAT = np.linspace((255, 0, 150, 0), (255, 70, 170, 170), 256).astype(np.uint8)
+
+
+Point = tuple[float, float]
+
+
+class _Box(pg.ViewBox):  # type: ignore[misc]
+    """While it reports drags, the right button pans."""
+
+    clicked = Signal(tuple)
+    dragged = Signal(tuple, tuple, bool)  # from, to, and whether the button is up
+    reports_drags = False
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self.clicked.emit(self._point(event.pos()))
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        if self.reports_drags and event.button() == Qt.MouseButton.LeftButton:
+            self.dragged.emit(
+                self._point(event.buttonDownPos()), self._point(event.pos()), event.isFinish()
+            )
+        else:
+            self.translateBy(self.mapToView(event.lastPos()) - self.mapToView(event.pos()))
+
+    def _point(self, position: QPointF) -> Point:
+        point = self.mapToView(position)
+        return point.x(), point.y()
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -27,7 +58,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=SKY)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.box = pg.ViewBox(lockAspect=True, enableMenu=False, defaultPadding=0)
+        self.box = _Box(lockAspect=True, enableMenu=False, defaultPadding=0)
+        self.bearings: Bearings | None = None
+        self.shows_guides = True
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.box.disableAutoRange()
         self.setCentralItem(self.box)
         self.overview, self.detail, self.heat = (
@@ -42,7 +76,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.box.addItem(item)
         self.scene().sigMouseMoved.connect(self._point)
 
-    def draw_overlay(self, inspection: Inspection) -> None:
+    def draw_overlay(self, inspection: Inspection, *, is_field: bool) -> None:
+        """A field has its sources' rings instead."""
         square = []
         if inspection.analysis:
             source = inspection.analysis.source
@@ -50,7 +85,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             square = [corners * source.half_size + source.centre]
         paths = inspection.outlines, inspection.neighbour_outlines, square
         for curve, group in zip(self.overlay.values(), paths, strict=True):
-            curve.setData(*_joined(group).T)
+            curve.setData(*_joined([] if is_field else group).T)
 
     def draw_evidence(self, evidence: "Evidence | None") -> None:
         self.heat.clear()
@@ -61,6 +96,18 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def show_overlay(self, is_shown: bool) -> None:
         for curve in self.overlay.values():
             curve.setVisible(is_shown)
+
+    def show_guides(self, is_shown: bool) -> None:
+        self.shows_guides = is_shown
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
+        if self.shows_guides and (seen := self.box.viewRect().width()) > 0 and self.box.width() > 1:
+            area, is_upwards = self.box.sceneBoundingRect(), not self.box.yInverted()
+            colour = OVERLAY_COLOURS["crop"]
+            draw_guides(
+                painter, area, area.width() / seen, self.bearings, colour, is_upwards=is_upwards
+            )
 
     def frame(self, centre: tuple[float, float], width: float, height: float) -> None:
         self.box.setRange(QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height))

@@ -1,7 +1,9 @@
 """Facts about the image and its source, and the FITS header."""
 
-from galmorph_gui.ui import dialogs, widgets
+from galmorph_gui.tables.columns import valid_text
+from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.inspect.header_dialog import HeaderDialog
 from galmorph_gui.ui.state.session import Session
 
 
@@ -34,5 +36,5 @@ class DetailsPane(widgets.Card):
     def _show_header(self) -> None:
         inspection = self._inspector.inspection
         if inspection and inspection.image and inspection.image.header is not None:
-            cards = repr(inspection.image.valid_header())
-            dialogs.show_text(self, "FITS header", cards, fixed_width=True)
+            cards = [card.image.rstrip() for card in inspection.image.valid_header().cards]
+            HeaderDialog(valid_text(inspection.item.name), cards, self).show()

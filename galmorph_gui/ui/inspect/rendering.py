@@ -1,5 +1,6 @@
 """Turn an image into screen levels, under the user's stretch and limits."""
 
+import copy
 import math
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.images.bearings import bearings_of
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.images.stretch import STRETCHES, find_limits, to_levels
 from galmorph_gui.morphology.source import Grid, Source
@@ -19,6 +21,12 @@ _MAX_SIDE = 1600  # a larger part of an image is binned for the screen
 class Tile:
     levels: Array
     grid: Grid
+
+    @property
+    def rectangle(self) -> tuple[float, float, float, float]:
+        """Its left, top, width and height in the image."""
+        grid = self.grid
+        return grid.left - 0.5, grid.top - 0.5, grid.columns * grid.step, grid.rows * grid.step
 
 
 class Renderer:
@@ -44,7 +52,8 @@ class Renderer:
         self._curve = STRETCHES[curve or "Linear"]
         height, width = image.pixels.shape[:2]
         grid = self._grid((width / 2, height / 2), max(height, width) / 2)
-        values = self._values(grid)
+        values = self._overview_values = self._values(grid)
+        self.bearings = bearings_of(image)
         if limits or not (is_picture or self._tone):
             self._limits = find_limits(values, limits or "99.5%")
         elif is_picture:
@@ -54,6 +63,33 @@ class Renderer:
             if curve is None:
                 self._curve = partial(stretch, strength=1.5 * strength)
         self.overview = Tile(to_levels(values, self._limits, self._curve), grid)
+
+    def histogram(self) -> tuple[Array, Array, tuple[float, float]]:
+        """Its edges and counts, and the limits. All are in the file's units, over the bands."""
+        values = self._overview_values[::2, ::2]
+        low, high = find_limits(values, "99.9%")
+        span = min(low, self._limits[0]), max(high, self._limits[1])
+        counts, edges = np.histogram(values[np.isfinite(values)].astype(float), 255, span)
+        zero, unit = self._units
+        return (
+            zero + unit * edges,
+            counts,
+            (zero + unit * self._limits[0], zero + unit * self._limits[1]),
+        )
+
+    def with_limits(self, limits: tuple[float, float]) -> "Renderer":
+        """In the histogram's units."""
+        changed, (zero, unit) = copy.copy(self), self._units
+        changed._limits = (limits[0] - zero) / unit, (limits[1] - zero) / unit
+        levels = to_levels(self._overview_values, changed._limits, self._curve)
+        changed.overview = replace(self.overview, levels=levels)
+        return changed
+
+    @property
+    def _units(self) -> tuple[float, float]:
+        return (
+            (float(self._tone.sky.mean()), float(self._tone.peak.mean())) if self._tone else (0, 1)
+        )
 
     def tile(self, centre: tuple[float, float], reach: float) -> Tile:
         grid = self._grid(centre, reach)

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -14,13 +13,19 @@ from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.inspect.canvas import OVERLAY_COLOURS, Canvas
+from galmorph_gui.ui.inspect.colour_maps import COLOUR_MAPS, colour_table
+from galmorph_gui.ui.inspect.edit_bar import EditBar
+from galmorph_gui.ui.inspect.evidence_layer import EvidenceLayer
+from galmorph_gui.ui.inspect.field_marks import FieldMarks
+from galmorph_gui.ui.inspect.histogram import Histogram
+from galmorph_gui.ui.inspect.part_picker import PartPicker
+from galmorph_gui.ui.inspect.readout import describe_pixel
+from galmorph_gui.ui.inspect.saving import save_figure, save_view
 from galmorph_gui.ui.state.inspector import Inspection
 from galmorph_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
     from galmorph_gui.ui.inspect.rendering import Renderer, Tile
-
-_COLOUR_MAPS = ("Own colours", "Grey", "Inverted", "Viridis", "Magma", "Inferno", "Cividis")
 
 
 class Viewer(widgets.Card):
@@ -30,28 +35,54 @@ class Viewer(widgets.Card):
         super().__init__()
         self._session = session
         self.inspection: Inspection | None = None  # the one on screen
-        self._renderer: Renderer | None = None
+        self.renderer: Renderer | None = None
         self._zoom_to_galaxy = actions["zoom_to_galaxy"]
-        self.canvas = Canvas()
+        self._is_field = False
+        self._wanted_limits: tuple[float, float] | None = None
+        self.canvas, self.histogram = Canvas(), Histogram()
+        self.histogram.hide()
+        self.picker, self.edit_bar = (
+            PartPicker(session, actions),
+            EditBar(session, actions, self.canvas),
+        )
         self.name = widgets.Elided("strong")
         self.stretch = widgets.choice(["Auto stretch", *STRETCHES], "Stretch")
         self.limits = widgets.choice(["Auto limits", *LIMITS], "Limits")
-        self.colour_map = widgets.choice(_COLOUR_MAPS, "Colour map")
+        self.colour_map = widgets.choice(COLOUR_MAPS, "Colour map")
         self.message = widgets.text(role="notice", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.message)
         self._pages.addWidget(self.canvas)
         choices = self.stretch, self.limits, self.colour_map
-        tools = [widgets.tool(actions[name]) for name in ("overlay", "evidence", "zoom_to_galaxy")]
-        top = widgets.row(4, self.name, None, *choices, *tools, spacing=6)
-        self.setLayout(widgets.column(top, self._pages, margin=6, spacing=6))
+        tools = [
+            widgets.tool(actions[name])
+            for name in (
+                "histogram",
+                "overlay",
+                "evidence",
+                "zoom_to_galaxy",
+                "edit",
+                "find_galaxies",
+            )
+        ]
+        top = widgets.row(
+            4, self.name, None, self.picker, *choices, widgets.row(*tools, spacing=2), spacing=6
+        )
+        self.setLayout(
+            widgets.column(top, self.edit_bar, self._pages, self.histogram, margin=6, spacing=6)
+        )
 
-        legend = widgets.text(role="legend")
+        self._legend = legend = widgets.text(role="legend")
         legend.setTextFormat(Qt.TextFormat.RichText)
         keys = (f"<font color={colour}>━</font> {name}" for name, colour in OVERLAY_COLOURS.items())
         legend.setText("&nbsp;&nbsp; ".join(keys))
-        self.canvas.setLayout(widgets.column(None, widgets.row(legend, None), margin=6))
+        back = widgets.tool(actions["whole_field"], with_text=True)
+        back.setVisible(back.isEnabled())
+        actions["whole_field"].enabledChanged.connect(back.setVisible)
+        self.canvas.setLayout(
+            widgets.column(widgets.row(back, None), None, widgets.row(legend, None), margin=6)
+        )
 
         for box in choices:
             box.currentIndexChanged.connect(self._render)
@@ -67,20 +98,38 @@ class Viewer(widgets.Card):
         self._sharpen_soon.timeout.connect(self._sharpen)
         self.canvas.box.sigRangeChanged.connect(lambda: self._sharpen_soon.start())
         self.canvas.pointed.connect(self._describe_pixel)
-        session.inspector.inspected.connect(self._render)
-        self._evidence = actions["evidence"]
-        self._evidence.toggled.connect(self._explain)
-        session.inspector.inspected.connect(self._explain)
-        session.collection.query_changed.connect(self._explain)
+        session.inspector.inspected.connect(self._follow_inspection)
+        session.collection.shown_changed.connect(self._follow_field)
+        actions["guides"].toggled.connect(self.canvas.show_guides)
+        actions["histogram"].toggled.connect(self._show_histogram)
+        actions.on("save_view", lambda: save_view(self, session))
+        actions.on("save_figure", lambda: save_figure(self, session))
+        self.histogram.dragged.connect(self._drag_limits)
+        self.marks = FieldMarks(session, actions, self.canvas)
+        EvidenceLayer(session, actions["evidence"], self.canvas)
 
-    def _explain(self) -> None:
-        session = self._session
-        can = bool(session.manifest and session.manifest.has_evidence)
-        self._evidence.setEnabled(can and not session.collection.query.blind)
-        self.canvas.draw_evidence(None)
-        session.inspector.opinion_lane.drop("evidence")
-        if self._evidence.isChecked() and self._evidence.isEnabled():
-            session.inspector.find_evidence(self.canvas.draw_evidence)
+    @property
+    def colour_table(self) -> Array | None:
+        return colour_table(self.colour_map.currentText())
+
+    def _follow_inspection(self) -> None:
+        """An edit changes only the overlay."""
+        new, old = self._session.inspector.inspection, self.inspection
+        if new and old and new.image and old.image and new.image.pixels is old.image.pixels:
+            self.inspection = new
+            self.canvas.draw_overlay(new, is_field=self._is_field)
+        else:
+            self._render()
+
+    def _follow_field(self) -> None:
+        is_field = bool(
+            self.inspection and self.inspection.item.path in self._session.collection.sections
+        )
+        if is_field != self._is_field and self.inspection:
+            self._is_field = is_field
+            self.canvas.draw_overlay(self.inspection, is_field=is_field)
+            self._legend.setVisible(not is_field)
+            self._frame()
 
     def _render(self) -> None:
         inspection, lane = self._session.inspector.inspection, self._session.lane
@@ -107,7 +156,7 @@ class Viewer(widgets.Card):
 
     def _show(self, inspection: Inspection | None, renderer: "Renderer | None") -> None:
         is_new = inspection is not self.inspection
-        self.inspection, self._renderer = inspection, renderer
+        self.inspection, self.renderer = inspection, renderer
         self.name.setText(valid_text(inspection.item.name) if inspection else "")
         self.name.setToolTip(widgets.tooltip(inspection.item.path) if inspection else "")
         if inspection is None or inspection.image is None or renderer is None:
@@ -121,27 +170,56 @@ class Viewer(widgets.Card):
             self._pages.setCurrentWidget(self.message)
             return
         self._pages.setCurrentWidget(self.canvas)
-        self.canvas.detail.clear()
-        self._place(self.canvas.overview, renderer.overview)
-        self._sharpen_soon.start()
+        self._draw(renderer)
+        self._show_histogram(not self.histogram.isHidden())
         if is_new:
             self.pointed.emit("")
             self.canvas.box.invertY(not inspection.image.is_fits)
-            self.canvas.draw_overlay(inspection)
+            self._follow_field()
+            self.canvas.draw_overlay(inspection, is_field=self._is_field)
             self._frame()
 
+    def _draw(self, renderer: "Renderer") -> None:
+        self.renderer, self.canvas.bearings = renderer, renderer.bearings
+        self.canvas.detail.clear()
+        self._place(self.canvas.overview, renderer.overview)
+        self._sharpen_soon.start()
+
+    def _show_histogram(self, is_shown: bool) -> None:
+        self.histogram.setVisible(is_shown)
+        if is_shown and self.renderer:
+            show = self.histogram.show_values
+            self._session.lane.submit(
+                self.renderer.histogram, lambda parts: show(*parts), key="histogram"
+            )
+
+    def _drag_limits(self, limits: tuple[float, float]) -> None:
+        """Each redrawing is let finish, so that the image follows even a steady drag."""
+        renderer, is_busy = self.renderer, self._wanted_limits is not None
+        self._wanted_limits = limits
+
+        def draw(changed: "Renderer") -> None:
+            wanted, self._wanted_limits = self._wanted_limits, None
+            if renderer is self.renderer:
+                self._draw(changed)
+                if wanted and wanted != limits:
+                    self._drag_limits(wanted)
+
+        if renderer is None:
+            self._wanted_limits = None
+        elif not is_busy:
+            self._session.lane.submit(partial(renderer.with_limits, limits), draw)
+
     def _place(self, item: pg.ImageItem, tile: "Tile") -> None:
-        table = _colour_table(self.colour_map.currentText()) if tile.levels.ndim == 2 else None
+        table = self.colour_table if tile.levels.ndim == 2 else None
         item.setImage(tile.levels, autoLevels=False, levels=None, lut=table)
-        grid = tile.grid
-        size = grid.columns * grid.step, grid.rows * grid.step
-        item.setRect(QRectF(grid.left - 0.5, grid.top - 0.5, *size))
+        item.setRect(QRectF(*tile.rectangle))
 
     def _frame(self) -> None:
         if self.inspection is None or self.inspection.image is None:
             return
         height, width = self.inspection.image.pixels.shape[:2]
-        if self.inspection.analysis and self._zoom_to_galaxy.isChecked():
+        if self.inspection.analysis and self._zoom_to_galaxy.isChecked() and not self._is_field:
             source = self.inspection.analysis.source
             side = max(3 * source.half_size, 48)
             if max(width, height) / 12 < side < min(width, height):  # and not a speck in a field
@@ -151,37 +229,20 @@ class Viewer(widgets.Card):
 
     def _sharpen(self) -> None:
         """Lay the part in view, at full resolution, over a large image's binned overview."""
-        if self._renderer is None or self._renderer.overview.grid.step == 1:
+        if self.renderer is None or self.renderer.overview.grid.step == 1:
             return
-        grid = self._renderer.overview.grid
+        grid = self.renderer.overview.grid
         whole = QRectF(0, 0, grid.columns * grid.step, grid.rows * grid.step)
         seen = self.canvas.box.viewRect().intersected(whole)
         if not seen.isEmpty() and max(seen.width(), seen.height()) < 0.7 * max(
             whole.width(), whole.height()
         ):
             centre = seen.center().x(), seen.center().y()
-            render = partial(self._renderer.tile, centre, max(seen.width(), seen.height()) / 2 + 2)
+            render = partial(self.renderer.tile, centre, max(seen.width(), seen.height()) / 2 + 2)
             self._session.lane.submit(
                 render, partial(self._place, self.canvas.detail), key="detail"
             )
 
     def _describe_pixel(self, x: float, y: float) -> None:
         image = self.inspection and self.inspection.image
-        column, row = round(x), round(y)
-        if not (image and 0 <= row < image.pixels.shape[0] and 0 <= column < image.pixels.shape[1]):
-            self.pointed.emit("")
-            return
-        first = int(image.is_fits)  # FITS counts pixels from 1
-        values = ", ".join(f"{value:.6g}" for value in np.atleast_1d(image.pixels[row, column]))
-        words = f"x {column + first}   y {row + first}   value {values}"
-        if position := image.sky_position(x, y):
-            words += f"   RA {position[0]:.6f}°   Dec {position[1]:+.6f}°"
-        self.pointed.emit(words)
-
-
-def _colour_table(name: str) -> Array | None:
-    if name in _COLOUR_MAPS[:2]:
-        return None
-    if name == "Inverted":
-        return np.arange(256, dtype=np.uint8)[::-1].repeat(3).reshape(256, 3)
-    return np.asarray(pg.colormap.get(name.lower()).getLookupTable(nPts=256))
+        self.pointed.emit(describe_pixel(image, x, y) if image else "")

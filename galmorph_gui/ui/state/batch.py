@@ -11,8 +11,10 @@ from galmorph_gui.classify.batch import classify_files
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.result import Result
+from galmorph_gui.images.edit import NO_EDIT, Edit, Edits
 from galmorph_gui.progress import Monitor
-from galmorph_gui.review.item import Item
+from galmorph_gui.review.annotation import edits_in
+from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.review.query import models_disagree
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.collection import Collection
@@ -37,17 +39,23 @@ class Batch(Activity):
     ) -> None:
         """Other models' saved results always count; `ask_others` makes those that are missing."""
         items, fresh = self._collection.items, self._fresh
+        annotations = self._collection.annotations
 
         def work(monitor: Monitor) -> None:
             if len(items) > _LARGE:
                 monitor.cancel.wait(0.6)  # so that the first thumbnails come first
-            labels = []
-            for item, result in _classified(items, project, chosen, monitor, "Classifying"):
-                fresh.append((item, result))
+            labels, edits = [], edits_in(dict(annotations))
+            for item, result in _classified(items, project, chosen, edits, monitor, "Classifying"):
+                # An image that was edited meanwhile has its result from the inspector.
+                key = result.object_key or ""
+                if Edit.of(annotations.get(key, NO_ANNOTATION).edit) == edits.get(key, NO_EDIT):
+                    fresh.append((item, result))
                 labels.append(result.prediction.label)
             for other in others:
                 if ask_others:
-                    answers = _classified(items, project, other, monitor, f"Asking {other.name}")
+                    answers = _classified(
+                        items, project, other, edits, monitor, f"Asking {other.name}"
+                    )
                 else:
                     answers = _recalled(items, project, other, monitor)
                 for (item, answer), label in zip(answers, labels, strict=False):
@@ -75,12 +83,17 @@ class Batch(Activity):
 
 
 def _classified(
-    items: list[Item], project: Path | None, manifest: Manifest, monitor: Monitor, stage: str
+    items: list[Item],
+    project: Path | None,
+    manifest: Manifest,
+    edits: Edits,
+    monitor: Monitor,
+    stage: str,
 ) -> Iterator[tuple[Item, Result]]:
     paths = (item.path for item in items)
     with (
         Journal(project, manifest) if project else nullcontext() as journal,
-        closing(classify_files(paths, manifest, journal, monitor=monitor)) as results,
+        closing(classify_files(paths, manifest, journal, monitor=monitor, edits=edits)) as results,
     ):
         for done, (item, (_, result)) in enumerate(zip(items, results, strict=True), 1):
             yield item, result

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from galmorph_gui.classify.result import Result
 from galmorph_gui.images.files import find_images
+from galmorph_gui.images.sections import Address, Box
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review.annotation import Annotation
 from galmorph_gui.review.item import NO_ANNOTATION, Item
@@ -39,6 +40,7 @@ class Collection(QObject):
         self.selected: set[int] = set()
         self.query, self.summary = Query(), Summary()
         self.annotations: dict[str, Annotation] = {}
+        self.sections: dict[str, dict[Item, Box]] = {}  # by the path of their field
         self._by_object: dict[str, tuple[Item, ...]] = {}
         self._photometric_types: dict[Item, str] = {}
         self._is_undisturbed = True  # the user has not moved since `shown` was made
@@ -59,7 +61,7 @@ class Collection(QObject):
     def open(self, paths: Iterable[str]) -> None:
         self._search.cancel.set()
         self._search = search = Monitor()
-        self.items, self._by_object = [], {}
+        self.items, self._by_object, self.sections = [], {}, {}
         self.opening.emit()
         self._show([])
         self.set_query(**vars(Query(blind=self.query.blind)))
@@ -81,8 +83,34 @@ class Collection(QObject):
     def _extend(self, found: list[Item], search: Monitor) -> None:
         if search is self._search:
             self.items = self.items + found
+            self._note_sections(found)
             self._append(found)
             self._note_change()
+
+    def insert(self, paths: list[str], *, instead_of: Item | None = None) -> list[Item]:
+        """The items of these paths. Those that are new come after the current one."""
+        known, current = {item.path: item for item in self.items}, self.current
+        new = [
+            known.setdefault(path, Item(path)) for path in dict.fromkeys(paths) if path not in known
+        ]
+
+        def with_new(items: list[Item]) -> list[Item]:
+            at = items.index(current) + 1 if current else len(items)
+            return [*(i for i in items[:at] if i is not instead_of), *new, *items[at:]]
+
+        if new:
+            self.lane.drop("select")
+            self.items = with_new(self.items)
+            self._note_sections(new)
+            shown = with_new(self.shown)
+            self._show(shown, at=known[paths[0]] if known[paths[0]] in shown else None)
+            self._note_change()
+        return [known[path] for path in paths]
+
+    def _note_sections(self, items: list[Item]) -> None:
+        for item in items:
+            if item.path.endswith("]") and (address := Address.of(item.path)).box:
+                self.sections.setdefault(address.field, {})[item] = address.box
 
     # Showing
 
@@ -107,8 +135,8 @@ class Collection(QObject):
         if self.query.order and self._is_undisturbed:
             self.refresh(to_start=True)
 
-    def _show(self, shown: list[Item], *, to_start: bool = False) -> None:
-        before, self.shown = self.current, shown
+    def _show(self, shown: list[Item], *, to_start: bool = False, at: Item | None = None) -> None:
+        before, self.shown = at or self.current, shown
         is_kept = not to_start and before in shown
         self.position = shown.index(before) if before and is_kept else min(0, len(shown) - 1)
         self.selected = {self.position} - {-1}

@@ -13,9 +13,11 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.pool import Worker, attempt
 from galmorph_gui.classify.prediction import Prediction
-from galmorph_gui.classify.result import Result, file_state
+from galmorph_gui.classify.result import Result
 from galmorph_gui.errors import GalMorphError, ImageError, ModelError
-from galmorph_gui.review.item import Item
+from galmorph_gui.images.edit import NO_EDIT, Edit
+from galmorph_gui.images.files import file_state
+from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.ui.state import isolated
 from galmorph_gui.ui.state.collection import Collection
 from galmorph_gui.ui.state.lane import Lane
@@ -38,6 +40,8 @@ class Inspection:
     analysis: "Analysis | None" = None
     outlines: list[Array] = field(default_factory=list)
     neighbour_outlines: list[Array] = field(default_factory=list)
+    edit: Edit = NO_EDIT
+    unedited: "SkyImage | None" = None
 
 
 class Inspector(QObject):
@@ -47,10 +51,11 @@ class Inspector(QObject):
     def __init__(self, collection: Collection, parent: QObject) -> None:
         super().__init__(parent)
         self.inspection: Inspection | None = None
+        self.draft: tuple[Item, Edit] | None = None  # an edit that is not saved yet
         self.opinions: dict[str, Prediction] = {}  # of the other models, by name
         self.lane, self.opinion_lane = Lane(self), Lane(self)
         self._collection = collection
-        self._is_watched = False
+        self._is_watched = self._is_loading = False
         self._chosen: Manifest | None = None
         self._others: list[Manifest] = []
         self._reader: Worker | None = None
@@ -62,6 +67,7 @@ class Inspector(QObject):
         self._work_ahead_soon = QTimer(self, singleShot=True, interval=25)  # after the painting
         self._work_ahead_soon.timeout.connect(self._work_ahead)
         collection.current_changed.connect(self._inspect)
+        collection.annotated.connect(self._follow_edit)
 
     @property
     def is_idle(self) -> bool:
@@ -84,6 +90,10 @@ class Inspector(QObject):
         self._is_watched = is_watched
         self._work_ahead_soon.start()
 
+    def preview(self, draft: tuple[Item, Edit] | None) -> None:
+        self.draft = draft
+        self._follow_edit()
+
     def find_evidence(self, done: "Callable[[Evidence | None], object]") -> None:
         inspection, chosen = self.inspection, self._chosen
         if inspection and chosen and (image := inspection.image) and (seen := inspection.analysis):
@@ -99,6 +109,22 @@ class Inspector(QObject):
         if self._reader:
             self._reader.stop()
 
+    def _edit_of(self, item: Item, key: str | None) -> Edit:
+        if (draft := self.draft) and draft[0] is item:
+            return draft[1]
+        return Edit.of(self._collection.annotations.get(key or "", NO_ANNOTATION).edit)
+
+    def _follow_edit(self) -> None:
+        """Each analysis is let finish, so that the panes follow even a steady drag."""
+        shown = self.inspection
+        if (
+            shown
+            and shown.image
+            and not self._is_loading
+            and shown.edit != self._edit_of(shown.item, shown.result.object_key)
+        ):
+            self._inspect()
+
     def _inspect(self) -> None:
         item = self._collection.current
         self.lane.drop("next")
@@ -108,9 +134,16 @@ class Inspector(QObject):
             self.lane.drop("current")
             self._publish(None)
         else:
-            if not self._clear_if_slow.isActive():
+            is_another = not (self.inspection and self.inspection.item is item)
+            if is_another and not self._clear_if_slow.isActive():
                 self._clear_if_slow.start()
-            self.lane.submit(partial(self._load, item, self._chosen), self._publish, key="current")
+            self._is_loading = True
+            self.lane.submit(partial(self._load, item, self._chosen), self._finish, key="current")
+
+    def _finish(self, inspection: Inspection) -> None:
+        self._is_loading = False
+        self._publish(inspection)
+        self._follow_edit()
 
     def _publish(self, inspection: Inspection | None) -> None:
         self._clear_if_slow.stop()
@@ -155,7 +188,16 @@ class Inspector(QObject):
         state = file_state(item.path)
         key = item, state, manifest.fingerprint
         inspection = self._recent.pop(key, None)
-        outcome = inspection or attempt(lambda _: self._analyse(item, state, manifest), item.path)
+        shown = self.inspection
+        if not inspection and shown and shown.item is item and shown.result.file_state == state:
+            image = shown.unedited
+        else:
+            image = inspection.unedited if inspection else None
+        if inspection and inspection.edit != self._edit_of(item, inspection.result.object_key):
+            inspection = None
+        outcome = inspection or attempt(
+            lambda _: self._analyse(item, image, state, manifest), item.path
+        )
         if isinstance(outcome, GalMorphError):
             return Inspection(item, Result(error=str(outcome)))
         if outcome.image and outcome.image.pixels.nbytes < _SMALL_BYTES:
@@ -164,20 +206,21 @@ class Inspector(QObject):
                 self._recent.popitem(last=False)
         return outcome
 
-    def _analyse(self, item: Item, state: str, manifest: Manifest) -> Inspection:
+    def _analyse(
+        self, item: Item, read: "SkyImage | None", state: str, manifest: Manifest
+    ) -> Inspection:
         from galmorph_gui.classify.analysis import analyse, classify_source
 
         assert self._reader is not None
-        image = self._reader.call(item.path)
-        if isinstance(image, ImageError):
-            raise image
+        unedited = read or self._reader.call(item.path)
+        if isinstance(unedited, ImageError):
+            raise unedited
+        image = unedited.with_edit(edit := self._edit_of(item, unedited.object_key))
         analysis = analyse(image)
         source = analysis.source if analysis else None
         result = classify_source(self._model(manifest), image, source, state)
-        if source is None:
-            return Inspection(item, result, image)
-        outlines = source.outlines(), source.outlines(neighbours=True)
-        return Inspection(item, result, image, analysis, *outlines)
+        outlines = (source.outlines(), source.outlines(neighbours=True)) if source else ([], [])
+        return Inspection(item, result, image, analysis, *outlines, edit, unedited)
 
     def _ask_others(self, inspection: Inspection, others: list[Manifest]) -> dict[str, Prediction]:
         opinions = {}

@@ -6,7 +6,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from galmorph_gui.review.annotation import LABEL, NOTE, TAG, Mark, class_key
+from galmorph_gui.images.edit import Edit
+from galmorph_gui.review.annotation import EDIT, LABEL, NOTE, TAG, Mark, class_key
 from galmorph_gui.review.identification import identify
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project, Step
@@ -53,6 +54,10 @@ class Labelling(QObject):
     def tag(self, items: list[Item], add: set[str], remove: set[str]) -> None:
         fields = {TAG + name: "1" if name in add else "" for name in add | remove}
         self._save("Saved the tags", dict.fromkeys(items, fields))
+
+    def save_edit(self, title: str, item: Item, edit: Edit, finally_: Callable[[], object]) -> None:
+        write = partial(_write, title, {item: {EDIT: edit.saved()}})
+        self._store.run(write, partial(self._saved, lambda: None), finally_)
 
     def undo(self) -> None:
         self._in_turn(lambda: self._run(Project.undo, partial(self._retraced, "undo", "Undone")))

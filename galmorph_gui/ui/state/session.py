@@ -9,15 +9,17 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from galmorph_gui.classify import storage
 from galmorph_gui.classify.library import list_models
 from galmorph_gui.classify.manifest import Manifest, Reads
-from galmorph_gui.classify.result import Result, file_state
+from galmorph_gui.classify.result import Result
+from galmorph_gui.images.files import file_state
 from galmorph_gui.locations import user_folder
-from galmorph_gui.review.item import Item
+from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.review.project import Project, login_name
 from galmorph_gui.review.query import REVIEW_QUEUE, Query
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.batch import Batch
 from galmorph_gui.ui.state.catalogue import OpenCatalogue
 from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.editor import Editor
 from galmorph_gui.ui.state.errand import Errand
 from galmorph_gui.ui.state.inspector import Inspector
 from galmorph_gui.ui.state.labelling import Labelling
@@ -46,6 +48,7 @@ class Session(QObject):
         self.errand = Errand(self.collection, self.store, self)
         self.labelling = Labelling(self.collection, self.store, self.errand, self)
         self.inspector = Inspector(self.collection, self)
+        self.editor = Editor(self.inspector, self.labelling, self)
         self.thumbnails = Thumbnails(self)
         self.batch = Batch(self.collection, self)
         self.likenesses = Likenesses(self.collection, self)
@@ -53,6 +56,7 @@ class Session(QObject):
 
         self.lane = Lane(self)  # short jobs, such as drawing
         self._opened_paths: list[str] = []
+        self._peeked: Item | None = None
         self._is_searching = self._is_started = False
         for lane in self.findChildren(Lane):
             lane.failed.connect(self.failed)
@@ -109,6 +113,26 @@ class Session(QObject):
         already = {item.path for item in self.collection.items}
         if new := [path for path in dict.fromkeys(paths) if path not in already]:
             self.open(self._opened_paths + new)
+
+    def visit(self, paths: list[str], *, instead_of: Item | None = None) -> None:
+        """Go to the first of these, opening those that are new beside the current image."""
+        before = self.collection.items
+        self.collection.reveal(self.collection.insert(paths, instead_of=instead_of)[0])
+        if self.collection.items is not before:
+            kept = (
+                path for path in self._opened_paths if not instead_of or path != instead_of.path
+            )
+            self._opened_paths = list(dict.fromkeys([*kept, *paths]))
+            if self.store.path:
+                self._remember_paths()
+            self.classify()
+
+    def peek(self, path: str) -> None:
+        """Visit another HDU or plane. The last one gives way, unless something was said of it."""
+        current, before = self.collection.current, self.collection.items
+        is_spare = current and current is self._peeked and current.annotation is NO_ANNOTATION
+        self.visit([path], instead_of=current if is_spare else None)
+        self._peeked = self.collection.current if self.collection.items is not before else None
 
     def _remember_paths(self) -> None:
         paths = self._opened_paths

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QGridLayout
 
 from galmorph_gui.progress import Monitor
 from galmorph_gui.ui import widgets
+from galmorph_gui.ui.path_field import PathField
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.wizard import previews
 from galmorph_gui.ui.wizard.gz2_form import Gz2Form
-from galmorph_gui.ui.wizard.page import Page, PathField, Plan
+from galmorph_gui.ui.wizard.page import Page, Plan
 from galmorph_gui.ui.wizard.previews import Preview
 
 FOLDERS, TABLE, PROJECT, GZ2, CATALOGUE, OPEN_CATALOGUE = SOURCES = (

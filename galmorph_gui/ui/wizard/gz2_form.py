@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QFormLayout, QWidget
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.settings import PAPER_CUTS
 from galmorph_gui.ui import widgets
+from galmorph_gui.ui.path_field import PathField
 from galmorph_gui.ui.state.activity import Activity
-from galmorph_gui.ui.wizard.page import PathField
 
 _TASKS = {"Galaxy types": "type", "Galaxy or not": "gate", "Both, chained": "both"}
 

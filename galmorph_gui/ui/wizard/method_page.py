@@ -9,8 +9,9 @@ from galmorph_gui.training.devices import HOW_TO_ENABLE_NETWORKS, networks_are_e
 from galmorph_gui.training.runs import Training, image_run
 from galmorph_gui.training.settings import METHODS, Settings
 from galmorph_gui.ui import widgets
+from galmorph_gui.ui.path_field import PathField
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.wizard.page import Page, PathField, Plan
+from galmorph_gui.ui.wizard.page import Page, Plan
 
 
 class MethodPage(Page):

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.training.runs import Training
 from galmorph_gui.training.settings import Settings
-from galmorph_gui.ui import widgets
 from galmorph_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -47,41 +45,3 @@ class Page(QWidget):
 
     def is_complete(self) -> bool:
         return True
-
-
-class PathField(QWidget):
-    changed = Signal()
-
-    def __init__(self, hint: str, *, file: bool = True, folder: bool = False) -> None:
-        super().__init__()
-        self.edit = widgets.field(hint)
-        self.edit.editingFinished.connect(self._finish_typing)
-        layout = widgets.row(self.edit, spacing=4)
-        if file:
-            layout.addWidget(
-                widgets.button(
-                    "File…", lambda: self.set(QFileDialog.getOpenFileName(self, hint)[0])
-                )
-            )
-        if folder:
-            layout.addWidget(
-                widgets.button(
-                    "Folder…", lambda: self.set(QFileDialog.getExistingDirectory(self, hint))
-                )
-            )
-        self.setLayout(layout)
-
-    @property
-    def path(self) -> Path | None:
-        typed = self.edit.text().strip().strip("\"'")
-        return Path(typed).expanduser() if typed else None
-
-    def set(self, path: str | Path) -> None:
-        if path:
-            self.edit.setText(str(path))
-            self.changed.emit()
-
-    def _finish_typing(self) -> None:
-        if self.edit.isModified():
-            self.edit.setModified(False)
-            self.changed.emit()

@@ -1,0 +1,52 @@
+"""Detect and deblend every source in a large image."""
+
+import numpy as np
+import sep
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.errors import ImageError
+from galmorph_gui.images.sky_image import SkyImage, to_grey
+
+MAX_SOURCES = 200_000
+_SIGMAS, _LEAST_PIXELS, _LEAST_SIGNIFICANCE = 1.8, 9, 10
+_CONTRAST = 0.008  # the share of a blend's light that makes a peak a source, and not a knot
+
+
+def detect_sources(image: SkyImage) -> Array:
+    """(n, 3): each source's x, y and the RMS length of its long axis, brightest first."""
+    grey = to_grey(image.analysed_pixels)
+    is_missing = (
+        ~np.isfinite(to_grey(image.pixels)) if image.is_fits else np.zeros(grey.shape, bool)
+    )
+    if image.is_fits:
+        is_missing |= grey == 0 if (grey < 0).any() else False  # the padding of a mosaic
+    if is_missing.all() or np.ptp(grey) == 0:
+        return np.empty((0, 3))
+    # sep works in single precision, which some physical units would underflow.
+    light = np.ascontiguousarray(grey / np.abs(grey).max() * 1e6, np.float32)
+    cell = int(np.clip(min(light.shape) // 4, 32, 256))
+    background = sep.Background(light, mask=is_missing, bw=cell, bh=cell)
+    background.subfrom(light)
+    noise = np.maximum(background.rms(), max(0.3 * background.globalrms, 1e-3))
+    sep.set_extract_pixstack(int(np.clip(light.size // 2, 300_000, 20_000_000)))
+    sep.set_sub_object_limit(16_384)
+    try:
+        found = sep.extract(
+            light,
+            _SIGMAS,
+            err=noise,
+            mask=is_missing,
+            minarea=_LEAST_PIXELS,
+            deblend_cont=_CONTRAST,
+        )
+    except Exception as error:  # sep raises no narrower kind
+        raise ImageError(
+            f"The field is too crowded to be parted into sources ({error})."
+        ) from error
+    found = found[
+        found["flux"] > _LEAST_SIGNIFICANCE * background.globalrms * np.sqrt(found["npix"])
+    ]
+    if len(found) > MAX_SOURCES:
+        raise ImageError(f"The field has more than {MAX_SOURCES:,} sources: cut it into parts.")
+    found = found[np.argsort(-found["flux"], kind="stable")]
+    return np.column_stack([found["x"], found["y"], found["a"]])
