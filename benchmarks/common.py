@@ -59,3 +59,19 @@ def run_watched(*arguments):
             time.sleep(0.1)
     assert process.returncode == 0
     return time.perf_counter() - started, largest, together
+
+
+def watch(window, title, action, is_done=None):
+    """Time an action until the window is idle, and the longest that it kept the window waiting."""
+    from PySide6.QtWidgets import QApplication
+
+    started = turn = busy_until = time.perf_counter()
+    action()
+    worst = 0
+    while turn - busy_until < 0.3:
+        QApplication.processEvents()
+        worst, turn = max(worst, time.perf_counter() - turn), time.perf_counter()
+        if not (is_done() if is_done else window.session.is_idle):
+            busy_until = turn
+        time.sleep(0.001)
+    print(f"{title}: done in {busy_until - started:.2f} s; worst stall {worst * 1e3:.0f} ms")

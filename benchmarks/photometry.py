@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import DATA, run_watched, scratch
+from common import DATA, run_watched, scratch, watch
 
 ROWS = int(sys.argv[1]) if sys.argv[1:] else 316_031
 
@@ -48,30 +48,21 @@ def view(source):
     from galmorph_gui.photometry.diagram import Boundaries, Corner
     from galmorph_gui.ui.application import open_window
 
-    def timed(title, action):
-        started = turn = time.perf_counter()
-        action()
-        worst, quiet_since = 0, started
-        while turn - quiet_since < 0.3:
-            application.processEvents()
-            worst, turn = max(worst, time.perf_counter() - turn), time.perf_counter()
-            quiet_since = quiet_since if window.session.is_idle else turn
-            time.sleep(0.001)
-        print(f"{title}: done in {quiet_since - started:.2f} s; worst stall {worst * 1e3:.0f} ms")
-
-    application = QApplication([])
+    _application = QApplication([])
     window = open_window([], None)
-    timed("start", lambda: None)
-    timed("show the view", window.commands["catalogue"].trigger)
-    timed("open", lambda: window.catalogues.open(str(source)))
+    watch(window, "start", lambda: None)
+    watch(window, "show the view", window.commands["catalogue"].trigger)
+    watch(window, "open", lambda: window.catalogues.open(str(source)))
     page, catalogue = window.catalogue, window.session.catalogue
-    timed("zoom", lambda: page.diagram.box.scaleBy((0.8, 0.8)))
-    timed("select most", lambda: page.diagram.box.framed.emit(QRectF(0, 0, 1.2, 1)))
-    timed("scroll", page.table.scrollToBottom)
-    timed("sort", lambda: page.table.horizontalHeader().sectionClicked.emit(8))
-    timed("label a row", window.commands["early"].trigger)
-    timed("move a boundary", lambda: catalogue.set_boundaries(Boundaries(Corner(1.1, 0.35))))
-    timed("drop duplicates", window.commands["drop_duplicates"].trigger)
+    watch(window, "zoom", lambda: page.diagram.box.scaleBy((0.8, 0.8)))
+    watch(window, "select most", lambda: page.diagram.box.framed.emit(QRectF(0, 0, 1.2, 1)))
+    watch(window, "scroll", page.table.scrollToBottom)
+    watch(window, "sort", lambda: page.table.horizontalHeader().sectionClicked.emit(8))
+    watch(window, "label a row", window.commands["early"].trigger)
+    watch(
+        window, "move a boundary", lambda: catalogue.set_boundaries(Boundaries(Corner(1.1, 0.35)))
+    )
+    watch(window, "drop duplicates", window.commands["drop_duplicates"].trigger)
     window.close()
 
 

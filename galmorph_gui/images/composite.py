@@ -13,9 +13,9 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.reader import read_image
 from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.images.writer import to_fits
 from galmorph_gui.safe_writing import write_file
 
-COLOURS = ("red", "green", "blue")
 _STEP = 16  # positions on the sky are computed this many pixels apart, and interpolated
 
 
@@ -26,9 +26,9 @@ def write_composite(paths: Sequence[str], target: Path) -> None:
     images = [_single_band(path) for path in paths]
     green = images[1]
     planes = [_aligned(image, green, path) for image, path in zip(images, paths, strict=True)]
-    header = green.wcs.to_header(relax=True) if green.wcs else fits.Header()
-    header.update({f"BAND{n}": colour for n, colour in enumerate(COLOURS[::-1], 1)})
-    fits.PrimaryHDU(np.stack(planes[::-1]), header).writeto(content := io.BytesIO())
+    to_fits(SkyImage(np.dstack(planes), green.header or fits.Header())).writeto(
+        content := io.BytesIO()
+    )
     try:
         write_file(target, content.getvalue())
     except OSError as error:

@@ -41,7 +41,8 @@ def list_images(file: str) -> dict[int, str]:
         warnings.catch_warnings(action="ignore"),
         suppress(Exception),  # astropy raises a dozen kinds
         open(file, "rb") as stored,
-        fits.open(unpacked(stored), memmap=False, ignore_missing_end=True) as hdus,
+        unpacked(stored) as stream,
+        fits.open(stream, memmap=False, ignore_missing_end=True) as hdus,
     ):
         for index, hdu in enumerate(hdus):
             if _holds_image(hdu):

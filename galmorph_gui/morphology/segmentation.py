@@ -40,6 +40,8 @@ def segment(image: SkyImage | Array) -> Source | None:
     target, reach = ((shape[1] - 1) / 2, (shape[0] - 1) / 2), max(shape) / 2
     if image.edit.target:
         target, reach = image.edit.target, max(shape)
+        if not (0 <= round(target[0]) < shape[1] and 0 <= round(target[1]) < shape[0]):
+            return None
     source = None
     while True:
         side = math.sqrt(min(2 * reach, shape[0]) * min(2 * reach, shape[1]))

@@ -3,6 +3,7 @@
 import filecmp
 import re
 import shutil
+import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import count
@@ -12,9 +13,9 @@ from typing import TYPE_CHECKING
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.result import Result, result_columns, result_row
 from galmorph_gui.errors import GalMorphError
-from galmorph_gui.images.files import split_hdu
+from galmorph_gui.images.sections import Address
 from galmorph_gui.progress import Monitor
-from galmorph_gui.review.annotation import LABEL, NOTE, TYPE, Annotation
+from galmorph_gui.review.annotation import EDIT, LABEL, NOTE, TYPE, Annotation
 from galmorph_gui.review.identification import whereabouts
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project
@@ -37,7 +38,10 @@ def label_rows(project: Project) -> list[Row]:
     If an image's only file has since been overwritten, the row names it as `replaced_file`.
     """
     rows: list[Row] = []
-    marked = {key: marks for key, marks in project.marks() if marks[0].field != TYPE}
+    said_of = (
+        (key, [m for m in marks if m.field not in (TYPE, EDIT)]) for key, marks in project.marks()
+    )
+    marked = {key: marks for key, marks in said_of if marks}
     for key, place in whereabouts(project, marked).items():
         all_marks, paths = marked[key], place.holding or place.gone[-1:]
         replaced = None if paths else next(iter(place.replaced), None)
@@ -90,21 +94,30 @@ def measured_rows(
 
 def copy_into_class_folders(items: Sequence[Item], folder: Path, monitor: Monitor) -> int:
     """Copy each file that has a final label, overwriting nothing. Gives their number."""
+    from galmorph_gui.images.writer import write_part
+
     labelled = [(item, item.final_label) for item in items if item.final_label]
     for done, (item, label) in enumerate(labelled, 1):
         monitor.report("Copying", done, len(labelled))
-        source = Path(split_hdu(item.path)[0])
+        address = Address.of(item.path)
+        source = Path(address.file)
         class_folder = folder / (re.sub(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$', "_", label)[:100])
         try:
             class_folder.mkdir(parents=True, exist_ok=True)
-            for number in count(1):
-                target = class_folder / (source.name if number == 1 else f"{number}_{source.name}")
-                if not target.exists():
-                    with replacing(target) as partial:
-                        shutil.copyfile(source, partial)
-                    break
-                if filecmp.cmp(source, target, shallow=False):
-                    break
+            with tempfile.TemporaryDirectory() as scratch:
+                is_part = address.box or address.plane is not None
+                _copy(write_part(item.path, Path(scratch)) if is_part else source, class_folder)
         except OSError as error:
             raise GalMorphError(f"{source} cannot be copied: {error.strerror}.") from error
     return len(labelled)
+
+
+def _copy(source: Path, folder: Path) -> None:
+    for number in count(1):
+        target = folder / (source.name if number == 1 else f"{number}_{source.name}")
+        if not target.exists():
+            with replacing(target) as partial:
+                shutil.copyfile(source, partial)
+            return
+        if filecmp.cmp(source, target, shallow=False):
+            return

@@ -15,7 +15,7 @@ _BANDS = {
     "Green": "middle one, such as r",
     "Blue": "shortest, such as g",
 }
-_HINT = "They are aligned by their sky coordinates and saved as one FITS cube, which the models see in colour."
+_HINT = "They are aligned on the sky and saved as one FITS cube, which the models see in colour."
 
 
 class CompositeDialog(QDialog):

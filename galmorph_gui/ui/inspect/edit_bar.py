@@ -101,7 +101,8 @@ class EditBar(QWidget):
         for step in range(bool(self._last_dab), steps + 1):
             share = step / max(1, steps)
             place = x + share * (now[0] - x), y + share * (now[1] - y)
-            dabs += ((*_rounded(*place, radius), self._tool == "paint"),)  # type: ignore[arg-type]
+            dab_x, dab_y, size = _rounded(*place, radius)
+            dabs += ((dab_x, dab_y, size, self._tool == "paint"),)
         self._last_dab = now
         self._editor.change(dabs=dabs)
 

@@ -24,8 +24,8 @@ class PartPicker(QWidget):
         self.hdu.activated.connect(self._choose_hdu)
         self.plane.valueChanged.connect(self._choose_plane)
         actions.on("next_hdu", self._next_hdu)
-        actions.on("next_plane", lambda: self.plane.isVisible() and self.plane.stepUp())
-        actions.on("previous_plane", lambda: self.plane.isVisible() and self.plane.stepDown())
+        actions.on("next_plane", partial(self._step, 1))
+        actions.on("previous_plane", partial(self._step, -1))
         session.inspector.inspected.connect(self._show)
         self._show()
 
@@ -59,6 +59,10 @@ class PartPicker(QWidget):
             self.hdu.addItem(title, number)
         self.hdu.setCurrentIndex(self.hdu.findData(current))
         self.hdu.setVisible(len(hdus) > 1)
+
+    def _step(self, by: int) -> None:
+        if self.plane.isVisible():
+            self.plane.setValue(self.plane.value() + by)
 
     def _next_hdu(self) -> None:
         if self.hdu.isVisible():

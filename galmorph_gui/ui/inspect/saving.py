@@ -26,7 +26,7 @@ def save_view(viewer: "Viewer", session: Session) -> None:
         picture = viewer.canvas.viewport().grab().toImage()
 
         def content() -> bytes:
-            picture.save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
+            picture.save(buffer := QBuffer(), "PNG")
             return bytes(buffer.data().data())
 
         _write(session, path, content)
@@ -52,7 +52,7 @@ def save_figure(viewer: "Viewer", session: Session) -> None:
         if colours.ndim == 2:
             colours = np.dstack([colours] * 3) if table is None else table[colours][..., :3]
         square = QRectF(x - side / 2, y - side / 2, side, side)
-        picture, is_dark = to_image(np.ascontiguousarray(colours)), bool(np.median(colours) < 128)
+        picture, is_dark = to_image(colours), bool(np.median(colours) < 128)
         parts = image.is_fits, renderer.bearings, outlines, is_dark
         return Figure(picture, QRectF(*tile.rectangle), square, *parts).content(path)
 

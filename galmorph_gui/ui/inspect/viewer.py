@@ -78,6 +78,7 @@ class Viewer(widgets.Card):
         keys = (f"<font color={colour}>━</font> {name}" for name, colour in OVERLAY_COLOURS.items())
         legend.setText("&nbsp;&nbsp; ".join(keys))
         back = widgets.tool(actions["whole_field"], with_text=True)
+        back.setProperty("role", "over-image")
         back.setVisible(back.isEnabled())
         actions["whole_field"].enabledChanged.connect(back.setVisible)
         self.canvas.setLayout(

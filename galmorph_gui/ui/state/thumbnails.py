@@ -76,7 +76,7 @@ def _make(maker: Worker, path: str, size: int) -> QImage | None:
 
 
 def to_image(pixels: Array) -> QImage:
-    """(N, N, 3) uint8 as an image with its own copy of them."""
-    side = len(pixels)
-    image = QImage(pixels.data, side, side, 3 * side, QImage.Format.Format_RGB888)
+    """(H, W, 3) uint8 as an image with its own copy of them."""
+    (height, width), content = pixels.shape[:2], pixels.tobytes()
+    image = QImage(content, width, height, 3 * width, QImage.Format.Format_RGB888)
     return image.convertToFormat(QImage.Format.Format_RGB32)
