@@ -38,11 +38,14 @@ def save_figure(viewer: "Viewer", session: Session) -> None:
         return
     if not (path := dialogs.save_path(viewer, "Save as a figure", "figure", kinds)):
         return
-    seen = viewer.canvas.box.viewRect().intersected(QRectF(-0.5, -0.5, *image.pixels.shape[1::-1]))
+    view = viewer.canvas.box.viewRect()
+    seen = view.intersected(QRectF(-0.5, -0.5, *image.pixels.shape[1::-1]))
     if seen.isEmpty():
         session.failed.emit("None of the image is in view: reset the zoom first.")
         return
-    side, (x, y) = min(seen.width(), seen.height()), (seen.center().x(), seen.center().y())
+    side = min(seen.width(), seen.height())
+    x = float(np.clip(view.center().x(), seen.left() + side / 2, seen.right() - side / 2))
+    y = float(np.clip(view.center().y(), seen.top() + side / 2, seen.bottom() - side / 2))
     table = viewer.colour_table
     outlines = inspection.outlines if viewer.canvas.overlay["galaxy"].isVisible() else []
 

@@ -206,15 +206,18 @@ class Inspector(QObject):
                 self._recent.popitem(last=False)
         return outcome
 
+    def _read(self, path: str) -> "SkyImage":
+        assert self._reader is not None
+        if isinstance(parcel := self._reader.call(path), ImageError):
+            raise parcel
+        return isolated.unwrap(parcel)
+
     def _analyse(
         self, item: Item, read: "SkyImage | None", state: str, manifest: Manifest
     ) -> Inspection:
         from galmorph_gui.classify.analysis import analyse, classify_source
 
-        assert self._reader is not None
-        unedited = read or self._reader.call(item.path)
-        if isinstance(unedited, ImageError):
-            raise unedited
+        unedited = read or self._read(item.path)
         image = unedited.with_edit(edit := self._edit_of(item, unedited.object_key))
         analysis = analyse(image)
         source = analysis.source if analysis else None
