@@ -45,7 +45,18 @@ if __name__ == "__main__":
         settle()
         window.grab().save(str(DOCS / "catalogue.png"))
 
-        window.commands["gallery"].trigger()
+        window.commands["lab"].trigger()
+        settle()
+        window.grab().save(str(DOCS / "lab.png"))
+
+        window.commands["sample_field"].trigger()
+        settle()
+        window.commands["find_galaxies"].trigger()
+        settle()
+        window.inspect.viewer.canvas.frame((470, 200), 640, 280)
+        settle()
+        window.grab().save(str(DOCS / "field.png"))
+
         window.commands["train"].trigger()
         page = window.wizard.data
         page.source.setCurrentText(GZ2)

@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
@@ -31,7 +33,7 @@ SCHEMA = (
     """CREATE TABLE IF NOT EXISTS embeddings (
         encoder TEXT, object TEXT, embedding BLOB NOT NULL, PRIMARY KEY (encoder, object))""",
 )
-_EMBEDDING_TYPE = "<f2"
+_EMBEDDING_TYPE, _EMBEDDINGS_AT_ONCE = "<f2", 900
 
 
 class Journal:
@@ -56,15 +58,19 @@ class Journal:
                 return _decoded(saved, self._manifest)
         return None
 
-    def embeddings(self) -> "tuple[list[str], Array]":
-        """The keys of the objects that this model's encoder has seen, and their float16 rows."""
+    def embeddings(self, keys: Iterable[str | None]) -> "Iterator[tuple[list[str], Array]]":
+        """Those of these objects that the model's encoder has seen, a part at a time: their keys
+        and their float16 rows.
+        """
         import numpy as np
 
-        # The plus makes SQLite read the table straight through, which is quicker than its index.
-        query = "SELECT object, embedding FROM embeddings WHERE +encoder = ?"
-        rows = self._database.query(query, self._encoder)
-        values = np.frombuffer(b"".join([embedding for _, embedding in rows]), _EMBEDDING_TYPE)
-        return [key for key, _ in rows], values.reshape(len(rows), -1 if rows else 0)
+        remaining = filter(None, dict.fromkeys(keys))
+        while part := list(islice(remaining, _EMBEDDINGS_AT_ONCE)):
+            query = "SELECT object, embedding FROM embeddings WHERE encoder = ? AND object IN "
+            query += f"({','.join('?' * len(part))})"
+            if rows := self._database.query(query, self._encoder, *part):
+                values = np.frombuffer(b"".join([row for _, row in rows]), _EMBEDDING_TYPE)
+                yield [key for key, _ in rows], values.reshape(len(rows), -1)
 
     def has_results(self) -> bool:
         return bool(

@@ -30,7 +30,7 @@ def detect_sources(image: SkyImage) -> Array:
     noise = np.maximum(background.rms(), max(0.3 * background.globalrms, 1e-3))
     sep.set_extract_pixstack(int(np.clip(light.size // 2, 300_000, 20_000_000)))
     sep.set_sub_object_limit(16_384)
-    try:
+    try:  # without cleaning, whose time grows with the square of the number of sources
         found = sep.extract(
             light,
             _SIGMAS,
@@ -38,6 +38,7 @@ def detect_sources(image: SkyImage) -> Array:
             mask=is_missing,
             minarea=_LEAST_PIXELS,
             deblend_cont=_CONTRAST,
+            clean=False,
         )
     except Exception as error:  # sep raises no narrower kind
         raise ImageError(

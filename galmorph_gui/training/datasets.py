@@ -83,6 +83,10 @@ def read_address(address: str) -> SkyImage:
     return image.with_edit(Edit.of(edit))
 
 
+def edited_address(path: str, edit: str) -> str:
+    return f"{path}{_EDITED}{edit}" if edit else path
+
+
 def address_state(address: str) -> str:
     return file_state(address.partition(IN_ZIP)[0])
 
@@ -142,9 +146,9 @@ def from_project(path: Path, me: str | None = None) -> Dataset:
         places = whereabouts(project, labels)
     examples = [
         # The key finds a saved embedding, which an edit would make stale.
-        Example(f"{paths[0]}{_EDITED}{edit}", labels[key])
-        if (edit := said[key].edit)
-        else Example(paths[0], labels[key], key)
+        Example(
+            edited_address(paths[0], said[key].edit), labels[key], "" if said[key].edit else key
+        )
         for key in labels
         if (paths := places[key].holding)
     ]

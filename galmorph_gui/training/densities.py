@@ -15,7 +15,7 @@ from galmorph_gui.classify.features import ZernikeFeatures
 from galmorph_gui.errors import ImageError
 from galmorph_gui.morphology.spectra import order_strengths
 from galmorph_gui.progress import Monitor
-from galmorph_gui.training.extraction import _computed, features_of
+from galmorph_gui.training.extraction import computed, features_of
 
 _POINTS = 400
 _NEGLIGIBLE = 0.05  # of the highest density; below it, a crossing is an accident of the tails
@@ -26,7 +26,7 @@ def measure_strengths(paths: Sequence[str], monitor: Monitor) -> list[Array | No
     features = ZernikeFeatures()
     return [
         None if isinstance(outcome, ImageError) or outcome.size == 0 else order_strengths(outcome)
-        for outcome in _computed(partial(features_of, features), repr(features), paths, monitor)
+        for outcome in computed(partial(features_of, features), repr(features), paths, monitor)
     ]
 
 

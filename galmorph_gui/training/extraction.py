@@ -62,7 +62,7 @@ def extract(
     left_out: Counter[str] = Counter()
     twins: dict[bytes, list[Example]] = defaultdict(list)
     table = np.empty(0)
-    for row, outcome in enumerate(_computed(task, repr(features), addresses, monitor, known)):
+    for row, outcome in enumerate(computed(task, repr(features), addresses, monitor, known)):
         if isinstance(outcome, ImageError) or outcome.size == 0:
             is_unread = isinstance(outcome, ImageError)
             left_out["they cannot be read" if is_unread else "they hold no source to judge"] += 1
@@ -93,7 +93,7 @@ def oversampled(samples: Samples, features: ZernikeFeatures, monitor: Monitor) -
     minority = np.flatnonzero(samples.labels == np.bincount(samples.labels).argmin())
     addresses = [samples.dataset.examples[row].address for row in minority]
     planes = []
-    for outcome in _computed(partial(_per_band, features), f"bands/{features}", addresses, monitor):
+    for outcome in computed(partial(_per_band, features), f"bands/{features}", addresses, monitor):
         if isinstance(outcome, ImageError):
             raise outcome
         planes.append(outcome)
@@ -119,7 +119,7 @@ def _per_band(features: ZernikeFeatures, address: str) -> Array:
     return features.of_planes(picture(image, source, features.frame).transpose(2, 0, 1))
 
 
-def _computed(
+def computed(
     task: Callable[[str], Array],
     subject: str,
     addresses: Sequence[str],

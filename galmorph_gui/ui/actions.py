@@ -103,6 +103,21 @@ MENUS: dict[str, list[Command | None]] = {
         Command("clear_type", "Clear the Rows’ Labels", "Backspace Delete"),
         Command("open_image", "Open the Row’s Image", "I"),
     ],
+    "La&b": [
+        Command("lab_simulator", "Simulator", "Ctrl+Alt+1", "sliders", True),
+        Command("lab_basis", "Basis", "Ctrl+Alt+2", "pyramid", False),
+        Command("lab_compare", "Compare", "Ctrl+Alt+3", "compare", False),
+        Command("lab_figures", "Paper", "Ctrl+Alt+4", "book", False),
+        Command("lab_classes", "Classes", "Ctrl+Alt+5", "densities", False),
+        None,
+        Command("lab_subject", "Simulated or Open Image", "Ctrl+Alt+6"),
+        Command("lab_next", "Next Preset, Image or Figure", "Ctrl+Alt+]"),
+        Command("lab_previous", "Previous Preset, Image or Figure", "Ctrl+Alt+["),
+        None,
+        Command("lab_pin", "Pin This Galaxy to Compare", "Ctrl+Alt+7"),
+        Command("lab_measure", "Measure the Open Images", "Ctrl+Alt+8"),
+        Command("lab_all_on", "Switch Every Moment On", "Ctrl+Alt+0"),
+    ],
     "&View": [
         Command("inspect", "Inspect", "Ctrl+1", "galaxy", True),
         Command("gallery", "Gallery", "Ctrl+2", "grid", False),
@@ -137,7 +152,7 @@ MENUS: dict[str, list[Command | None]] = {
 }
 
 # These share keys, and act on what only their own view shows.
-_ON_ROWS = ("early", "late", "clear_type", "open_image")
+ON_ROWS = ("early", "late", "clear_type", "open_image")
 _ON_IMAGES = ("accept", "unsure", "clear_label", "select_all", "next", "previous")
 
 RESERVED_KEYS = {
@@ -145,7 +160,7 @@ RESERVED_KEYS = {
     for commands in MENUS.values()
     for command in filter(None, commands)
     for key in command.keys.split()
-    if command.name not in _ON_ROWS
+    if command.name not in ON_ROWS
 }
 
 
@@ -163,7 +178,7 @@ class Actions(dict[str, QAction]):
                     self[command.name] = _action(command, window)
                     menu.addAction(self[command.name])
         self.on_rows, self.on_images = QActionGroup(window), QActionGroup(window)
-        for group, names in ((self.on_rows, _ON_ROWS), (self.on_images, _ON_IMAGES)):
+        for group, names in ((self.on_rows, ON_ROWS), (self.on_images, _ON_IMAGES)):
             for name in names:
                 group.addAction(self[name])
 

@@ -112,14 +112,17 @@ def _first_answers(
     """From the saved embeddings. The batch then gives doubtful images their second look."""
     shares: dict[str, list[float]] = {}
     with Journal(project, find_model()) as journal:
-        keys, embeddings = journal.embeddings()
-    for start in range(0, len(keys), 2000):
-        monitor.check()
-        part = lesson.probabilities(embeddings[start : start + 2000]).astype(float).round(6)
-        shares.update(zip(keys[start : start + 2000], part.tolist(), strict=True))
+        for keys, embeddings in journal.embeddings(item.object_key for item in items):
+            monitor.check()
+            part = lesson.probabilities(embeddings).astype(float).round(6)
+            shares.update(zip(keys, part.tolist(), strict=True))
     answers = {}
     for item in items:
-        if item.result and item.object_key in shares and "unfamiliar" not in item.flags:
+        if (
+            item.result
+            and item.object_key in shares
+            and not ("unfamiliar" in item.flags or item.annotation.edit)
+        ):
             probabilities = dict(zip(lesson.classes, shares[item.object_key], strict=True))
             prediction = replace(item.result.prediction, probabilities=probabilities)
             answers[item] = replace(item.result, prediction=prediction)

@@ -11,7 +11,7 @@ def style_plot(plot: pg.PlotWidget, x_title: str, y_title: str) -> None:
     plot.hideButtons()
     for side, title in (("bottom", x_title), ("left", y_title)):
         axis = plot.getAxis(side)
-        axis.setSIPrefixEnableRanges(())  # merely switching prefixes off can leave 0.4 as 400
-        axis.setLabel(title)
+        axis.setLabel(title, siPrefixEnableRanges=())  # or 0.4 would read 400 (×0.001)
+        axis.updateAutoSIPrefix()
         axis.setPen(colours.line)
         axis.setTextPen(colours.muted)

@@ -1,6 +1,6 @@
 """The main window: the views, the bars around them, and dropping files."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.tables.writer import FORMATS
 from galmorph_gui.ui import dialogs, widgets
-from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.actions import MENUS, Actions
 from galmorph_gui.ui.catalogue_commands import CatalogueCommands
 from galmorph_gui.ui.field_commands import FieldCommands
 from galmorph_gui.ui.file_commands import FileCommands
@@ -177,6 +177,8 @@ class MainWindow(QMainWindow):
             "about": self._about,
         }.items():
             self.commands.on(name, handler)
+        for command in filter(None, MENUS["La&b"]):
+            self.commands.on(command.name, partial(self._run_in_lab, command.name))
         self.commands["light"].toggled.connect(lambda is_light: theme.apply(dark=not is_light))
         self.model_box.textActivated.connect(session.choose_model)
         session.failed.connect(self.banner.report)
@@ -220,6 +222,9 @@ class MainWindow(QMainWindow):
             self.catalogues.export(self.catalogue.table.rows)
         else:
             self.files.export()
+
+    def _run_in_lab(self, command: str) -> None:
+        self.lab.run(command)
 
     def _keep_focus(self, before: QWidget | None, now: QWidget | None) -> None:
         """When a text field lets go of the keys, the view takes them."""

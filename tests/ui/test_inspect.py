@@ -11,7 +11,7 @@ from galmorph_gui import load_model, read_image
 from galmorph_gui.classify.model import Model
 from galmorph_gui.classify.pool import Worker
 from galmorph_gui.classify.prediction import FLAGS
-from galmorph_gui.ui.actions import MENUS
+from galmorph_gui.ui.actions import MENUS, ON_ROWS
 
 
 def test_the_first_start_offers_samples_that_are_outlined_decomposed_and_classified(launch):
@@ -172,5 +172,5 @@ def test_choosing_a_model_classifies_again(launch, samples):
 
 def test_every_command_has_its_own_key():
     commands = [each for menu in MENUS.values() for each in menu if each and each.name != "recent"]
-    keys = [key for command in commands for key in command.keys.split()]
+    keys = [key for each in commands if each.name not in ON_ROWS for key in each.keys.split()]
     assert all(command.keys for command in commands) and len(keys) == len(set(keys))

@@ -4,10 +4,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from galmorph_gui.morphology.spectra import P, Q
-from galmorph_gui.ui.actions import MENUS
 from galmorph_gui.ui.inspect.spectrum import Spectrum
 from galmorph_gui.ui.lab.charts import Agreement, Chart
-from galmorph_gui.ui.lab.commands import LAB_COMMANDS
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -30,12 +28,6 @@ def error_of(page):
 
 def change_in(agreement):
     return float(agreement.note.text().split()[-1].rstrip("%"))
-
-
-def test_the_labs_keys_are_its_own():
-    commands = {each for menu in (*MENUS.values(), LAB_COMMANDS) for each in menu if each}
-    keys = [key for command in commands for key in command.keys.split()]
-    assert all(keys.count(each.keys) == 1 for each in LAB_COMMANDS if each)
 
 
 def test_everything_follows_the_sliders_with_no_image_open(launch):

@@ -65,7 +65,8 @@ class QuickRun:
         examples, known = self._dataset.examples, {}
         if journal:
             with Journal(journal, self._graph.manifest) as saved:
-                by_key = dict(zip(*saved.embeddings(), strict=True))
+                parts = saved.embeddings(example.identifier for example in examples)
+                by_key = {key: row for part in parts for key, row in zip(*part, strict=True)}
             known = {e.address: by_key[e.identifier] for e in examples if e.identifier in by_key}
         samples = extract(self._dataset, self._embedder(), monitor, known)
         monitor.report("Fitting", 0, 0)

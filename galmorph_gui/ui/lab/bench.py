@@ -127,7 +127,7 @@ class Bench(QObject):
         strengths = order_strengths(ZernikeFeatures().extract(image, source)) if source else None
         for manifest in manifests:
             with suppress(ModelError):  # the inspector reports it if that model is chosen
-                predictions[manifest.name] = inspector._model(manifest).predict(image, source)
+                predictions[manifest.name] = inspector.model(manifest).predict(image, source)
             verdict = Verdict(dict(predictions), strengths)
             inspector.opinion_lane.post(partial(self._publish, specimen, verdict))
             if specimen is not self.specimen or specimen.scene not in (None, self.scene):

@@ -60,9 +60,11 @@ class Census(QObject):
         items = collection.items
 
         def work(monitor: Monitor) -> list[Array | None]:
+            from galmorph_gui.training.datasets import edited_address
             from galmorph_gui.training.densities import measure_strengths
 
-            return measure_strengths([item.path for item in items], monitor)
+            addresses = [edited_address(item.path, item.annotation.edit) for item in items]
+            return measure_strengths(addresses, monitor)
 
         def done(strengths: list[Array | None]) -> None:
             if collection.items[:1] == items[:1]:  # no other files were opened meanwhile

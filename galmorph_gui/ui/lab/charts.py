@@ -61,9 +61,6 @@ class Chart(widgets.Card):
 
     def _restyle(self) -> None:
         style_plot(self.plot, *self._axes)
-        for side in ("left", "bottom"):  # naming an axis brings its prefixes back
-            self.plot.getAxis(side).setSIPrefixEnableRanges(())
-            self.plot.getAxis(side).updateAutoSIPrefix()
 
 
 class Agreement(Chart):

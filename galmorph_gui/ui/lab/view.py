@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QActionGroup, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from galmorph_gui.morphology.scene import PRESETS, Scene
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.actions import Actions, _action
+from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.lab.basis_page import BasisPage
 from galmorph_gui.ui.lab.bench import Bench
 from galmorph_gui.ui.lab.classes_page import ClassesPage
-from galmorph_gui.ui.lab.commands import LAB_COMMANDS
 from galmorph_gui.ui.lab.compare_page import ComparePage
 from galmorph_gui.ui.lab.controls import Controls
 from galmorph_gui.ui.lab.figures_page import FiguresPage
@@ -25,7 +24,6 @@ class LabView(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._actions = session, actions
-        self._add_menu()
         self.bench = bench = Bench(session, self)
         self.controls = Controls(bench, actions)
         self.simulator, self.basis = SimulatorPage(bench), BasisPage(bench)
@@ -58,7 +56,7 @@ class LabView(QWidget):
         self._turn_to("lab_simulator")
 
     def run(self, command: str) -> None:
-        """Carry out one of LAB_COMMANDS."""
+        """Carry out a command of the Lab menu."""
         self._actions["lab"].trigger()
         bench = self.bench
         pages = {"lab_pin": "lab_compare", "lab_measure": "lab_classes", "lab_all_on": "lab_basis"}
@@ -80,19 +78,6 @@ class LabView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.bench.watch(False)
-
-    def _add_menu(self) -> None:
-        window = self._actions["lab"].parent()
-        assert isinstance(window, QMainWindow)
-        menu = self._actions.menus["Lab"] = QMenu("La&b", window)
-        window.menuBar().insertMenu(self._actions.menus["View"].menuAction(), menu)
-        for command in LAB_COMMANDS:
-            if command is None:
-                menu.addSeparator()
-            else:
-                self._actions[command.name] = _action(command, window)
-                menu.addAction(self._actions[command.name])
-                self._actions.on(command.name, partial(self.run, command.name))
 
     def _turn_to(self, name: str) -> None:
         page = self._pages[name]

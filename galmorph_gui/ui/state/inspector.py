@@ -82,7 +82,7 @@ class Inspector(QObject):
     def use(self, chosen: Manifest, others: list[Manifest]) -> None:
         self._chosen, self._others = chosen, others
         self._reader = self._reader or Worker(isolated.read, niceness=0)
-        self.lane.submit(partial(self._model, chosen), key="model")
+        self.lane.submit(partial(self.model, chosen), key="model")
         self._inspect()
 
     def watch(self, is_watched: bool) -> None:
@@ -98,7 +98,7 @@ class Inspector(QObject):
         inspection, chosen = self.inspection, self._chosen
         if inspection and chosen and (image := inspection.image) and (seen := inspection.analysis):
             self.opinion_lane.submit(
-                lambda: self._model(chosen).evidence(image, seen.source), done, key="evidence"
+                lambda: self.model(chosen).evidence(image, seen.source), done, key="evidence"
             )
 
     def close(self) -> None:
@@ -176,7 +176,7 @@ class Inspector(QObject):
 
     # The rest runs on the lanes.
 
-    def _model(self, manifest: Manifest) -> "Model":
+    def model(self, manifest: Manifest) -> "Model":
         from galmorph_gui.classify.model import Model
 
         key = manifest.name, manifest.fingerprint
@@ -221,7 +221,7 @@ class Inspector(QObject):
         image = unedited.with_edit(edit := self._edit_of(item, unedited.object_key))
         analysis = analyse(image)
         source = analysis.source if analysis else None
-        result = classify_source(self._model(manifest), image, source, state)
+        result = classify_source(self.model(manifest), image, source, state)
         outlines = (source.outlines(), source.outlines(neighbours=True)) if source else ([], [])
         return Inspection(item, result, image, analysis, *outlines, edit, unedited)
 
@@ -230,7 +230,7 @@ class Inspector(QObject):
         for manifest in others:
             if inspection is self.inspection and inspection.image and inspection.analysis:
                 with suppress(ModelError):  # it is reported if the user chooses that model
-                    model = self._model(manifest)
+                    model = self.model(manifest)
                     opinion = model.predict(inspection.image, inspection.analysis.source)
                     opinions[manifest.name] = opinion
         return opinions

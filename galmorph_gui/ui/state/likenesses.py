@@ -63,4 +63,6 @@ class Likenesses(QObject):
         self._index = None
         if source and source[1]:
             with Journal(source[1], source[2]) as journal:
-                self._index = Likeness(source[0], *journal.embeddings())
+                self._index = Likeness(
+                    source[0], journal.embeddings(item.object_key for item in source[0])
+                )
