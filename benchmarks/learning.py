@@ -47,9 +47,7 @@ def own_classes():
             [random.permutation(np.flatnonzero(labels == n))[:20] for n in sorted(set(labels))]
         )
         scores.append(np.delete(answers(taught, labels, embeddings) == labels, taught).mean())
-    print(
-        f"EFIGI, 20 labels a class: {np.mean(scores):.1%} of the rest (worst draw {min(scores):.1%})"
-    )
+    print(f"EFIGI, 20 labels a class: {np.mean(scores):.1%} of the rest; worst {min(scores):.1%}")
 
 
 def review(items, labels, embeddings):
@@ -73,9 +71,7 @@ def review(items, labels, embeddings):
             taught = random.permutation(np.flatnonzero(~first_view))[:count]
             after = answers(taught, labels, embeddings, CLASSES) == labels
             changes.append(np.delete(after * 100 - first_view * 100, taught).mean())
-        print(
-            f"{count} corrections and no other labels change the rest by {np.mean(changes):+.2f} points"
-        )
+        print(f"{count} corrections alone change the rest by {np.mean(changes):+.2f} points")
     for count in (100, 1000):
         seconds = median_seconds(
             lambda n=count: answers(np.arange(n), labels, embeddings, CLASSES), 3

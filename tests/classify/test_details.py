@@ -52,19 +52,20 @@ def test_a_row_has_only_the_questions_that_apply(samples):
 
 def test_embeddings_are_kept_by_encoder_and_not_in_results(model, samples, tmp_path):
     manifest, paths = model.manifest, list(find_images([str(samples)]))
+    keys = [read_image(path).object_key for path in paths]
     with Journal(tmp_path / "journal", manifest) as journal:
-        assert journal.embeddings()[0] == []
+        assert not list(journal.embeddings(keys))
         results = [result for _, result in classify_files(paths, manifest, journal)]
     assert all(result.prediction.embedding is None for result in results)
 
     new_head = replace(manifest, stages=[replace(manifest.stages[0], sha256="0")])
     with Journal(tmp_path / "journal", new_head) as journal:
-        stored = dict(zip(*journal.embeddings(), strict=True))
+        stored = dict(zip(*next(journal.embeddings(keys)), strict=True))
     for image in map(read_image, paths):
         assert np.array_equal(stored[image.object_key], model.classify(image).embedding)
     new_encoder = replace(manifest, stages=[replace(manifest.stages[0], encoder="0")])
     with Journal(tmp_path / "journal", new_encoder) as journal:
-        assert journal.embeddings()[0] == []
+        assert not list(journal.embeddings(keys))
 
 
 def test_the_evidence_lies_on_the_galaxy_whichever_way_its_rows_run(model, labelled):
