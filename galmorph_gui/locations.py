@@ -10,6 +10,7 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
+MANUAL = _ROOT / "docs"
 BUNDLED_MODELS = _ROOT / "models"
 
 

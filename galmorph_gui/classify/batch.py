@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from galmorph_gui.classify.cluster import map_on_cluster
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.pool import map_files
@@ -27,6 +28,7 @@ def classify_files(
     monitor: Monitor | None = None,
     keep_embeddings: bool = False,
     edits: Edits = NO_EDITS,
+    scheduler: str | None = None,
 ) -> Generator[tuple[str, Result], None, None]:
     """Each path, in order, with its result. What the journal already holds is not done again.
 
@@ -38,9 +40,11 @@ def classify_files(
         result = journal.recall(path) if journal else None
         return None if result and result.object_key in edits else result
 
-    outcomes = map_files(
-        _Classifier(manifest, edits), paths, workers=workers, monitor=monitor, known=recall
-    )
+    task = _Classifier(manifest, edits)
+    if scheduler:
+        outcomes = map_on_cluster(task, paths, scheduler=scheduler, known=recall)
+    else:
+        outcomes = map_files(task, paths, workers=workers, monitor=monitor, known=recall)
     with closing(outcomes):
         for path, outcome in outcomes:
             result = Result(error=str(outcome)) if isinstance(outcome, ImageError) else outcome

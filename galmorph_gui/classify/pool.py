@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 _QUEUED_PER_WORKER = 4
 _MAX_AHEAD = 512  # finished files that may wait for a slow one before them
-_CRASHED = "The file crashed the decoder, or needs more memory than there is."
+CRASHED = "The file crashed the decoder, or needs more memory than there is."
 
 
 def map_files(
@@ -109,7 +109,7 @@ class Worker:
             self.queue.clear()
             for job in rest:
                 self.give(job)
-            return {index: (path, ImageError(_CRASHED))}
+            return {index: (path, ImageError(CRASHED))}
         if not self.has_started:
             self.has_started = True
             return {}

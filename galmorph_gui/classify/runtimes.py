@@ -9,6 +9,7 @@ import numpy as np
 from galmorph_gui.arrays import Array
 
 _ACCELERATORS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
+_EXTERNAL_WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
 class Runtime(Protocol):
@@ -28,6 +29,8 @@ class OnnxRuntime:
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         options.enable_cpu_mem_arena = False  # which would keep hundreds of megabytes
+        # A model may name other files that hold its weights. Here, there are none to find.
+        options.add_session_config_entry(_EXTERNAL_WEIGHTS_FOLDER, os.devnull)
         installed = onnxruntime.get_available_providers()
         providers = [name for name in _ACCELERATORS if name in installed]
         self._session = onnxruntime.InferenceSession(

@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--resume", action="store_true", help="do only what an interrupted run left undone"
     )
     common.add_project(parser, "keep the results in this project, and use its results and edits")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     parser.add_argument("--field", action="store_true", help="a row for every source in each image")
     parser.add_argument(
         "--positions", type=Path, metavar="TABLE", help="a row for each ra and dec, or x and y"
@@ -45,7 +46,14 @@ def run(options: argparse.Namespace) -> int:
     with (
         Journal(journal_path, manifest) if journal_path else nullcontext() as journal,
         closing(
-            classify_files(paths, manifest, journal, workers=options.workers, edits=edits)
+            classify_files(
+                paths,
+                manifest,
+                journal,
+                workers=options.workers,
+                edits=edits,
+                scheduler=options.scheduler,
+            )
         ) as results,
     ):
         rows: Iterable[Row] = (result_row(path, result, manifest) for path, result in results)

@@ -1,5 +1,6 @@
 """Choose the device that a network trains on."""
 
+import sys
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,9 @@ if TYPE_CHECKING:
     import torch
 
 HOW_TO_ENABLE_NETWORKS = (
-    'Networks need the train extra. In GalMorph’s folder, run: pip install ".[train]" '
+    "Networks train in the larger edition of GalMorph: install galmorph-training instead."
+    if getattr(sys, "frozen", False)
+    else 'Networks need the train extra. In GalMorph’s folder, run: pip install ".[train]" '
     "(or, if you start it with run.py: python run.py train-extra)"
 )
 

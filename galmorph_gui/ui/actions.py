@@ -148,7 +148,11 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("light", "Light Theme", "Ctrl+Shift+L", "", False),
     ],
-    "&Help": [Command("about", "About GalMorph", "F1")],
+    "&Help": [
+        Command("manual", "Manual", "F1"),
+        Command("keys", "Keys", "Ctrl+/"),
+        Command("about", "About GalMorph", "Shift+F1"),
+    ],
 }
 
 # These share keys, and act on what only their own view shows.

@@ -4,9 +4,7 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -18,17 +16,14 @@ def run_window(paths: list[str], project: Path | None) -> int:
     application = QApplication(["galmorph"])
     window = open_window(paths, project)
     signal.signal(signal.SIGINT, lambda *_: window.close())
-
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        traceback.print_exception(error)
-        window.banner.report(
-            f"Something went wrong ({kind.__name__}: {error}). Your labels are safe."
-        )
-
-    sys.excepthook = report
+    sys.excepthook = lambda kind, error, trace: report_surprise(window, error)
     return application.exec()
+
+
+def report_surprise(window: MainWindow, error: BaseException) -> None:
+    from galmorph_gui.ui.surprises import SurpriseDialog
+
+    (window.findChild(SurpriseDialog) or SurpriseDialog(window)).report(error)
 
 
 def open_window(paths: list[str], project: Path | None) -> MainWindow:

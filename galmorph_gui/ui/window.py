@@ -12,11 +12,12 @@ from galmorph_gui.classify.manifest import Reads
 from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.tables.writer import FORMATS
-from galmorph_gui.ui import dialogs, widgets
+from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import MENUS, Actions
 from galmorph_gui.ui.catalogue_commands import CatalogueCommands
 from galmorph_gui.ui.field_commands import FieldCommands
 from galmorph_gui.ui.file_commands import FileCommands
+from galmorph_gui.ui.help import HelpCommands
 from galmorph_gui.ui.label_commands import LabelCommands
 from galmorph_gui.ui.label_pane import LabelPane
 from galmorph_gui.ui.learn_commands import LearnCommands
@@ -66,6 +67,7 @@ class MainWindow(QMainWindow):
         LabelCommands(session, actions, self)
         LearnCommands(session, actions, self)
         FieldCommands(session, actions, self)
+        HelpCommands(session, actions, self)
         self.banner, self.status, self.welcome = Banner(), StatusBar(session), Welcome(actions)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
@@ -174,7 +176,6 @@ class MainWindow(QMainWindow):
             "next_model": lambda: session.choose_model(widgets.cycle(self.model_box)),
             "train": lambda: self.wizard.present(for_photometry=self._shows_catalogue),
             "models": lambda: ModelsDialog(session, self).open(),
-            "about": self._about,
         }.items():
             self.commands.on(name, handler)
         for command in filter(None, MENUS["La&b"]):
@@ -249,18 +250,6 @@ class MainWindow(QMainWindow):
     def _show_project(self) -> None:
         store = self.session.store
         self.setWindowTitle(valid_text(f"{store.path and store.path.stem} · {store.me} · GalMorph"))
-
-    def _about(self) -> None:
-        from importlib.metadata import version
-
-        lines = [f"GalMorph {version('galmorph-gui')}, under the BSD 3-Clause licence."]
-        lines += [f"Project: {self.session.store.path}"]
-        if manifest := self.session.manifest:
-            lines += ["", manifest.identity, manifest.description, manifest.training_data]
-            lines += [f"It runs on: {self.session.inspector.device}", ""]
-            lines += [f"{name}: {note}" for name, note in manifest.class_notes.items()]
-            lines += ["", *manifest.credits]
-        dialogs.show_text(self, "About GalMorph", "\n".join(lines))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -1,0 +1,50 @@
+# PyInstaller's recipe. build_installer.py passes the icon, and --with-training if it is wanted.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+import galmorph_gui
+
+icon, with_training = sys.argv[1], "--with-training" in sys.argv
+root = Path(SPECPATH).parent
+package = Path(galmorph_gui.__file__).parent
+
+networks = ["torch", "torchvision", "timm", "onnxscript", "onnx_ir", "triton", "sympy", "huggingface_hub"]
+unused = ["tkinter", "matplotlib", "IPython", "pytest", "dask", "distributed", "statmorph", "mypy", "PyQt5", "PyQt6"]
+datas = [(str(root / name), f"galmorph_gui/{name}") for name in ("models", "resources", "docs")]
+datas += copy_metadata("galmorph-gui") + collect_data_files("pyqtgraph", includes=["colors/**"])
+modules = collect_submodules("galmorph_gui")
+if with_training:
+    modules += collect_submodules("onnxscript") + collect_submodules("timm")
+
+analysis = Analysis(
+    [str(root / "installer" / "launcher.py")],
+    pathex=[str(package.parent)],
+    datas=datas,
+    hiddenimports=modules,
+    excludes=unused + ([] if with_training else networks),
+    # These read their own source when they export a network.
+    module_collection_mode={"onnxscript": "pyz+py", "timm": "pyz+py", "galmorph_gui": "pyz+py"},
+)
+needless = ("/tests/", "libarrow_flight", "_flight.", "pyarrow/include/", "pyarrow/src/", "Qt/translations/")
+binaries, datas = (
+    [entry for entry in entries if not any(part in Path(entry[0]).as_posix() for part in needless)]
+    for entries in (analysis.binaries, analysis.datas)
+)
+code = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+
+
+# A windowed program on Windows has no standard output, so the commands need a second one.
+programs = [program("galmorph", True)]
+if sys.platform != "linux":
+    programs.insert(0, program("galmorph-window", False))
+folder = COLLECT(*programs, binaries, datas, name="galmorph")
+if sys.platform == "darwin":
+    kinds = [{"CFBundleTypeExtensions": ["fits", "fit", "fts", "fz"], "CFBundleTypeRole": "Viewer"}]
+    plist = {"CFBundleDocumentTypes": kinds, "LSBackgroundOnly": False}
+    BUNDLE(folder, name="GalMorph.app", icon=icon, info_plist=plist)
