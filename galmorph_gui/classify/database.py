@@ -1,5 +1,6 @@
 """SQLite as projects and journals use it."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -48,6 +49,11 @@ class Database:
         with self._plain_errors(), self._connection:
             yield
 
+    def decoded(self, saved: str) -> Any:
+        """A JSON cell."""
+        with self._plain_errors():
+            return json.loads(saved)
+
     def close(self) -> None:
         self._connection.close()
 
@@ -55,7 +61,7 @@ class Database:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.DatabaseError as error:
-            is_damaged = type(error) is sqlite3.DatabaseError
+        except (sqlite3.DatabaseError, UnicodeDecodeError, json.JSONDecodeError) as error:
+            is_damaged = type(error) is sqlite3.DatabaseError or isinstance(error, ValueError)
             problem = "is damaged" if is_damaged else "cannot be read or saved"
             raise ProjectError(f"{self.path} {problem}: {error}.") from error

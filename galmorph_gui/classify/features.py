@@ -11,7 +11,7 @@ from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.morphology.cutout import CUTOUT_SIZE, crop_square, whole_frame
 from galmorph_gui.morphology.fisheye import Fisheye
 from galmorph_gui.morphology.source import Source
-from galmorph_gui.morphology.zernike import DEFAULT_ORDER, zernike_moments
+from galmorph_gui.morphology.zernike import DEFAULT_ORDER, MAX_ORDER, zernike_moments
 
 Frame = Literal["source", "whole"]
 # Where the sky and a galaxy's peak typically lie in a Galaxy Zoo 2 picture, from 0 to 1.
@@ -58,11 +58,18 @@ class PixelFeatures:
 
 Features = FisheyeFeatures | ZernikeFeatures | PixelFeatures
 _KINDS = {each.kind: each for each in (FisheyeFeatures, ZernikeFeatures, PixelFeatures)}
+_LIMITS = {"order": MAX_ORDER, "reach": 100, "centre_scale": 1}
 
 
 def features_from(preprocessing: dict[str, Any]) -> Features:
     settings = dict(preprocessing)
-    return _KINDS[settings.pop("kind")](**settings)
+    kind = _KINDS[settings.pop("kind")]
+    for name, value in settings.items():
+        usual = getattr(kind, name)
+        is_number = type(usual) in (int, float)
+        if type(value) is not type(usual) or (is_number and not 0 < value <= _LIMITS.get(name, 1024)):
+            raise ValueError(f"its {name} cannot be {value}")
+    return kind(**settings)
 
 
 def preprocessing_of(features: Features) -> dict[str, Any]:

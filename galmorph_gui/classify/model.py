@@ -91,7 +91,7 @@ class _LoadedStage:
     def answer(self, image: SkyImage, source: Source) -> dict[str, Array]:
         view = self.features.extract(image, source)
         answers = self.weights.run(view[None])
-        if answers[0].max() < self.stage.second_look_below:
+        if view.ndim == 3 and answers[0].max() < self.stage.second_look_below:
             turned = view.swapaxes(1, 2)
             more = self.weights.run(np.stack([view[:, ::-1, ::-1], turned, turned[:, ::-1]]))
             answers = [np.concatenate(pair) for pair in zip(answers, more, strict=True)]

@@ -55,7 +55,7 @@ class Project:
 
     def setting(self, name: str, default: Any) -> Any:
         rows = self._database.query("SELECT value FROM settings WHERE name = ?", name)
-        return json.loads(rows[0][0]) if rows else default
+        return self._database.decoded(rows[0][0]) if rows else default
 
     def set_setting(self, name: str, value: object) -> None:
         with self.transaction():
@@ -136,7 +136,7 @@ class Project:
             query(rename, name, self.revision + 1, self.me)
             query("UPDATE steps SET actor = ? WHERE actor = ?", name, self.me)
             for step_id, saved in query("SELECT id, changes FROM steps"):
-                changes = json.loads(saved)
+                changes = self._database.decoded(saved)
                 for mark in chain.from_iterable(changes):
                     mark[1] = name if mark[1] == self.me else mark[1]
                 query("UPDATE steps SET changes = ? WHERE id = ?", json.dumps(changes), step_id)
@@ -188,7 +188,7 @@ class Project:
             if not rows:
                 return None
             step_id, title, saved = rows[0]
-            changes = [(Mark(*before), Mark(*after)) for before, after in json.loads(saved)]
+            changes = [(Mark(*before), Mark(*after)) for before, after in self._database.decoded(saved)]
             moves = [change[::-1] if backwards else change for change in changes]
             # What someone else has changed since stays as they left it.
             self._write([target for origin, target in moves if self.current(origin) == origin])
