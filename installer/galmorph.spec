@@ -11,7 +11,7 @@ root = Path(SPECPATH).parent
 package = Path(galmorph_gui.__file__).parent
 
 networks = ["torch", "torchvision", "timm", "onnxscript", "onnx_ir", "triton", "sympy", "huggingface_hub"]
-unused = ["tkinter", "matplotlib", "IPython", "pytest", "dask", "distributed", "statmorph", "mypy", "PyQt5", "PyQt6"]
+unused = ["tkinter", "matplotlib", "IPython", "pytest", "dask", "distributed", "statmorph", "photutils", "mypy", "PyQt5", "PyQt6"]
 datas = [(str(root / name), f"galmorph_gui/{name}") for name in ("models", "resources", "docs")]
 datas += copy_metadata("galmorph-gui") + collect_data_files("pyqtgraph", includes=["colors/**"])
 modules = collect_submodules("galmorph_gui")
@@ -22,6 +22,7 @@ analysis = Analysis(
     [str(root / "installer" / "launcher.py")],
     pathex=[str(package.parent)],
     datas=datas,
+    hookspath=[str(root / "installer" / "hooks")],
     hiddenimports=modules,
     excludes=unused + ([] if with_training else networks),
     # These read their own source when they export a network.

@@ -69,10 +69,9 @@ class _Classifier:
 
     def __call__(self, path: str) -> Result:
         from galmorph_gui.classify.analysis import classify_source
-        from galmorph_gui.images.reader import read_image
+        from galmorph_gui.images.reader import read_edited
         from galmorph_gui.morphology.segmentation import segment
 
         state = file_state(path)
-        image = read_image(path)
-        image = image.with_edit(self._edits.get(image.object_key))
+        image = read_edited(path, self._edits)
         return classify_source(self.model, image, segment(image), state)

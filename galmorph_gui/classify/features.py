@@ -67,7 +67,9 @@ def features_from(preprocessing: dict[str, Any]) -> Features:
     for name, value in settings.items():
         usual = getattr(kind, name)
         is_number = type(usual) in (int, float)
-        if type(value) is not type(usual) or (is_number and not 0 < value <= _LIMITS.get(name, 1024)):
+        if type(value) is not type(usual) or (
+            is_number and not 0 < value <= _LIMITS.get(name, 1024)
+        ):
             raise ValueError(f"its {name} cannot be {value}")
     return kind(**settings)
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from galmorph_gui.classify.pool import map_files
 from galmorph_gui.errors import GalMorphError
+from galmorph_gui.images.edit import NO_EDITS, Edits
 from galmorph_gui.images.quality import read_quality
-from galmorph_gui.images.reader import read_image
+from galmorph_gui.images.reader import read_edited
 from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.segmentation import image_flags, segment
 from galmorph_gui.morphology.shapes.apertures import Ellipse
@@ -74,15 +75,16 @@ def measure_files(
     *,
     workers: int | None = None,
     monitor: Monitor | None = None,
+    edits: Edits = NO_EDITS,
 ) -> Generator[tuple[str, Measurement], None, None]:
-    task = partial(measure_file, psf=psf)
+    task = partial(measure_file, psf=psf, edits=edits)
     with closing(map_files(task, paths, workers=workers, monitor=monitor)) as outcomes:
         for path, outcome in outcomes:
             yield path, Measurement.of(outcome)
 
 
-def measure_file(path: str, psf: Psf | None = None) -> Measurement:
-    image = read_image(path)
+def measure_file(path: str, psf: Psf | None = None, edits: Edits = NO_EDITS) -> Measurement:
+    image = read_edited(path, edits)
     return measure_source(path, image, segment(image), psf)
 
 
@@ -118,7 +120,10 @@ def _values(shape: Shape, image: SkyImage, place: Grid, scale: float | None) -> 
         return {}
     x, y = place.to_image(np.array([shape.ellipse.x, shape.ellipse.y])).tolist()
     ra, dec = image.sky_position(x, y) or (math.nan, math.nan)
-    values = {"x": x, "y": y, "ra": ra, "dec": dec} | _outline(shape.ellipse, image, x, y)
+    first = int(image.is_fits)  # FITS counts pixels from 1
+    values = {"x": x + first, "y": y + first, "ra": ra, "dec": dec} | _outline(
+        shape.ellipse, image, x, y
+    )
     values |= {name: getattr(shape, name) for name in _RATIOS}
     radii = {name: getattr(shape, name) for name in _RADII}
     if fit := shape.sersic:

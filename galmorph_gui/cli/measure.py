@@ -8,6 +8,7 @@ from galmorph_gui.cli import common
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_images(parser)
+    common.add_project(parser, "use this project's corrections to the segmentation")
     blur = parser.add_mutually_exclusive_group()
     blur.add_argument(
         "--seeing", metavar="FWHM", help="for the Sérsic fit: 1.3 is arcseconds, and 3px is pixels"
@@ -27,7 +28,8 @@ def run(options: argparse.Namespace) -> int:
         psf = Seeing.parse(options.seeing)
     elif options.psf is not None:
         psf = PsfImage.read(options.psf)
+    edits = common.edits_of(options.project)
     paths = common.images_in(options.paths, options.output)
-    with closing(measure_files(paths, psf, workers=options.workers)) as measurements:
+    with closing(measure_files(paths, psf, workers=options.workers, edits=edits)) as measurements:
         rows = (measurement.row(path) for path, measurement in measurements)
         return common.write_image_rows(options.output, MEASURE_COLUMNS, rows, total)

@@ -8,7 +8,7 @@ import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.images import signatures
-from galmorph_gui.images.files import split_hdu
+from galmorph_gui.images.sections import Address
 from galmorph_gui.images.sky_image import SkyImage
 
 # The power of each kind of plane that is the variance, the most direct kind first.
@@ -38,10 +38,16 @@ def read_quality(path: str, image: SkyImage, window: tuple[slice, slice]) -> Qua
         return Quality()
     from astropy.io import fits
 
+    file, _, box, _ = Address.of(path)
+    if box:
+        shifts = zip(window, (box.top, box.left), strict=True)
+        rows, columns = (slice(part.start + by, part.stop + by) for part, by in shifts)
+        window = rows, columns
+
     try:
         with (
             warnings.catch_warnings(action="ignore"),
-            open(split_hdu(path)[0], "rb") as stored,
+            open(file, "rb") as stored,
             signatures.unpacked(stored) as stream,
             fits.open(stream, memmap=False, ignore_missing_end=True) as hdus,
         ):
@@ -61,9 +67,13 @@ def _read_planes(hdus: Any, science: Any, window: tuple[slice, slice]) -> Qualit
     errors, flags = (next((n for n in ns if n in planes), "") for ns in (_POWERS, _FLAG_PLANES))
 
     def read(name: str) -> Array:
+        """Zero past the image's edge, which a section may overhang."""
+        sides = list(zip(window, science.shape[-2:], strict=True))
+        inside = [slice(max(0, part.start), min(part.stop, side)) for part, side in sides]
         # Whole rows, since a compressed stream is slow to seek in.
-        rows = planes[name].section[(0,) * (len(science.shape) - 2) + window[:1]]
-        return np.asarray(rows[:, window[1]])
+        rows = planes[name].section[(0,) * (len(science.shape) - 2) + (inside[0],)]
+        beyond = [(max(0, -part.start), max(0, part.stop - side)) for part, side in sides]
+        return np.pad(rows[:, inside[1]], beyond)
 
     variance = bad = None
     if errors:

@@ -8,6 +8,7 @@ from typing import IO
 
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images import signatures
+from galmorph_gui.images.edit import Edits
 from galmorph_gui.images.files import file_state
 from galmorph_gui.images.pictures import read_picture
 from galmorph_gui.images.sections import Address, cut_out
@@ -28,6 +29,11 @@ def read_image(path: str | os.PathLike[str], *, plane: int | None = None) -> Sky
     if os.path.exists(file) and not os.path.isfile(file):
         raise ImageError("This is a folder or a device, not an image file.")
     return read_stream(lambda: open(file, "rb"), hdu, plane)
+
+
+def read_edited(path: str, edits: Edits) -> SkyImage:
+    image = read_image(path)
+    return image.with_edit(edits.get(image.object_key)) if edits else image
 
 
 @lru_cache(maxsize=1)  # a field's sections are read one after another

@@ -102,10 +102,11 @@ class SkyImage:
         from astropy.io import fits
 
         cards = []
-        for card in self.header.cards if self.header else ():
-            with warnings.catch_warnings(action="ignore"), suppress(ValueError, fits.VerifyError):
-                cards.append(fits.Card.fromstring(card.image))
-        return fits.Header(cards)
+        with warnings.catch_warnings(action="ignore"):
+            for card in self.header.cards if self.header else ():
+                with suppress(ValueError, fits.VerifyError):
+                    cards.append(fits.Card.fromstring(card.image))
+            return fits.Header(cards)
 
     @cached_property
     def wcs(self) -> "WCS | None":

@@ -15,7 +15,7 @@ from galmorph_gui.classify.result import Result, result_columns, result_row
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.images.sections import Address
 from galmorph_gui.progress import Monitor
-from galmorph_gui.review.annotation import EDIT, LABEL, NOTE, TYPE, Annotation
+from galmorph_gui.review.annotation import EDIT, LABEL, NOTE, TYPE, Annotation, edits_in
 from galmorph_gui.review.identification import whereabouts
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.project import Project
@@ -87,7 +87,9 @@ def measured_rows(
     from galmorph_gui.classify.shapes import measure_files
 
     rows = catalogue_rows(items, manifest, monitor)
-    with closing(measure_files((item.path for item in items), psf, monitor=monitor)) as measured:
+    edits = edits_in({str(item.object_key): item.annotation for item in items})
+    paths = (item.path for item in items)
+    with closing(measure_files(paths, psf, monitor=monitor, edits=edits)) as measured:
         for row, (_, measurement) in zip(rows, measured, strict=True):
             yield [*row, *measurement.cells]
 

@@ -188,7 +188,9 @@ class Project:
             if not rows:
                 return None
             step_id, title, saved = rows[0]
-            changes = [(Mark(*before), Mark(*after)) for before, after in self._database.decoded(saved)]
+            changes = [
+                (Mark(*before), Mark(*after)) for before, after in self._database.decoded(saved)
+            ]
             moves = [change[::-1] if backwards else change for change in changes]
             # What someone else has changed since stays as they left it.
             self._write([target for origin, target in moves if self.current(origin) == origin])

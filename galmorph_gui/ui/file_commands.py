@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from galmorph_gui.images.files import PACKED_SUFFIXES, SUFFIXES
@@ -21,7 +20,6 @@ from galmorph_gui.tables.writer import write_table
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.state.shapes import Shapes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,12 +48,7 @@ class FileCommands(QObject):
             "copy_images": self._copy_images,
         }.items():
             actions.on(name, handler)
-        measured = actions["export_shapes"] = QAction("Export with Shape Statistics…", window)
-        measured.setShortcut("Ctrl+Alt+E")
-        actions.menus["File"].insertAction(actions["export_labels"], measured)
         actions.on("export_shapes", partial(self.export, with_shapes=True))
-        follow = actions["copy_images"]  # which also needs open images
-        follow.enabledChanged.connect(measured.setEnabled)
 
     @property
     def _folder(self) -> str:
@@ -108,7 +101,7 @@ class FileCommands(QObject):
         if path := dialogs.save_path(
             self._window, "Export what is shown", "catalogue", dialogs.TABLES
         ):
-            psf = Shapes.of(self._session).psf
+            psf = self._session.shapes.psf
 
             def write(monitor: Monitor) -> str:
                 waiting = sum(item.result is None for item in items)

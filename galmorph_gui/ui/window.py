@@ -44,6 +44,7 @@ _REMEMBERED_SWITCHES = (
     "guides",
 )
 _NEED_IMAGES = (
+    "export_shapes",
     "copy_images",
     "classify",
     "ask_others",
@@ -87,6 +88,9 @@ class MainWindow(QMainWindow):
         self._connect()
 
     def start(self, paths: list[str], project: Path | None = None) -> None:
+        # OpenCV changes sys.path while it loads, which breaks a worker that starts meanwhile.
+        import cv2  # noqa: F401
+
         for view in (self.inspect, self.gallery):
             self.pages.addWidget(view)
         self.inspect.viewer.pointed.connect(self.status.say)

@@ -10,6 +10,7 @@ from galmorph_gui.errors import ImageError
 from galmorph_gui.images.bearings import bearings_of
 from galmorph_gui.images.composite import write_composite
 from galmorph_gui.images.edit import Edit
+from galmorph_gui.images.quality import read_quality
 from galmorph_gui.images.sections import Address, Box
 from galmorph_gui.images.sky_image import SkyImage
 
@@ -107,3 +108,14 @@ def test_no_edit_breaks_the_segmentation(samples):
             source.mask.any() and np.isfinite([*source.centre, source.radius]).all()
         )
     assert segment(SkyImage(np.zeros((50, 50))).with_edit(Edit((9, 9)))) is None
+
+
+def test_a_section_has_its_fields_error_planes(tmp_path):
+    errors = np.arange(1.0, 401).reshape(20, 20)
+    fits.HDUList([fits.PrimaryHDU(errors), fits.ImageHDU(errors, name="ERR")]).writeto(
+        tmp_path / "a.fits"
+    )
+    image = read_image(path := f"{tmp_path / 'a.fits'}[-2:9,15:24]")
+    quality = read_quality(path, image, np.s_[0:10, 0:12])
+    assert (quality.bad == np.isnan(image.pixels)).all()
+    np.testing.assert_allclose(quality.variance, np.nan_to_num(image.pixels) ** 2)

@@ -70,6 +70,8 @@ def test_edits_follow_live_can_be_undone_and_reach_batches_and_training(
 
     (row,) = galmorph("classify", pair, "--project", project).rows
     assert row["label"] == "elliptical" and float(row["confidence"]) == item.confidence
+    (shape,) = galmorph("measure", pair, "--project", project).rows
+    assert (float(shape["x"]), float(shape["y"])) == pytest.approx((440.5, 110.5), abs=0.3)
     (example,) = from_project(project).examples
     assert example.name == "pair.fits" and segment(read_address(example.address)).centre[0] > 400
     user.press("Alt+0")
@@ -97,7 +99,7 @@ def test_a_fields_sources_are_ringed_clicked_labelled_and_kept(launch, pair, ans
         "#dd8ab8",
     }
     answer_with(tmp_path / "out.reg")
-    user.press("Ctrl+Alt+E")
+    user.press("Ctrl+Alt+X")
     (odd,) = [line for line in (tmp_path / "out.reg").read_text().splitlines() if "{odd}" in line]
     assert odd.startswith("image;circle(44")
     answer_with(tmp_path / "sorted")

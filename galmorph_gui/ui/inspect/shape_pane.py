@@ -10,7 +10,6 @@ from galmorph_gui.morphology.shapes.flags import SHAPE_FLAGS
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.state.shapes import Shapes
 
 _MISSING = "–"
 _NOTES = ("stretched", "no-psf")  # true of whole folders, so they are not shown as warnings
@@ -28,7 +27,7 @@ Sérsic index: 1 for a disc, and about 4 for an elliptical."""
 class ShapePane(widgets.Card):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._failed, self.shapes = session.failed, Shapes.of(session)
+        self._failed, self.shapes = session.failed, session.shapes
         self.facts = widgets.Facts()
         self.facts.setToolTip(widgets.tooltip(_MEANINGS))
         self.seeing = widgets.field("1.3″ or 3 px")

@@ -25,6 +25,7 @@ from galmorph_gui.ui.state.inspector import Inspector
 from galmorph_gui.ui.state.labelling import Labelling
 from galmorph_gui.ui.state.lane import Lane
 from galmorph_gui.ui.state.likenesses import Likenesses
+from galmorph_gui.ui.state.shapes import Shapes
 from galmorph_gui.ui.state.store import Store
 from galmorph_gui.ui.state.thumbnails import Thumbnails
 
@@ -48,6 +49,7 @@ class Session(QObject):
         self.errand = Errand(self.collection, self.store, self)
         self.labelling = Labelling(self.collection, self.store, self.errand, self)
         self.inspector = Inspector(self.collection, self)
+        self.shapes = Shapes(self.inspector, self)
         self.editor = Editor(self.inspector, self.labelling, self)
         self.thumbnails = Thumbnails(self)
         self.batch = Batch(self.collection, self)

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from galmorph_gui.classify.pool import attempt
-from galmorph_gui.ui.state.inspector import Inspection
-from galmorph_gui.ui.state.session import Session
+from galmorph_gui.ui.state.inspector import Inspection, Inspector
 
 if TYPE_CHECKING:  # the window opens before these are imported
     from galmorph_gui.classify.shapes import Measurement
@@ -19,21 +18,17 @@ class Shapes(QObject):
     measured = Signal()
     psf_changed = Signal()
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, inspector: Inspector, parent: QObject) -> None:
+        super().__init__(parent)
         self.measurement: Measurement | None = None
         self.psf: Psf | None = None
         self.psf_name = ""
-        self._inspector, self._lane = session.inspector, session.inspector.opinion_lane
+        self._inspector, self._lane = inspector, inspector.opinion_lane
         self._is_asked = False
         # Someone who is stepping through the files should not wait on their measurements.
         self._measure_soon = QTimer(self, singleShot=True, interval=80)
         self._measure_soon.timeout.connect(self._measure)
-        session.inspector.inspected.connect(self._start_again)
-
-    @classmethod
-    def of(cls, session: Session) -> "Shapes":
-        return session.findChild(cls) or cls(session)
+        inspector.inspected.connect(self._start_again)
 
     def ask(self) -> None:
         """Measure the galaxy on screen, unless that has been asked for already."""
