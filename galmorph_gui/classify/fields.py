@@ -56,11 +56,10 @@ class Positions:
 
     @classmethod
     def read(cls, path: Path) -> "Positions":
-        from astropy.coordinates import Angle
-
         from galmorph_gui.photometry.columns import ROLES
         from galmorph_gui.tables.cells import to_numbers
         from galmorph_gui.tables.reader import read_table
+        from galmorph_gui.tables.sky_columns import to_degrees
 
         sky = {name: ROLES[name] for name in ("ra", "dec")}
         pixels = {name: [name, f"{name}_image", f"{name}centroid"] for name in "xy"}
@@ -72,17 +71,13 @@ class Positions:
                 table, wanted = read_table(path, pixels, name), pixels
             except TableError:
                 raise no_sky from None
-        points = np.column_stack([to_numbers(table[column]) for column in wanted])
+        columns = [table[column] for column in wanted]
+        points = (
+            to_degrees(*columns) if wanted is sky else np.column_stack([*map(to_numbers, columns)])
+        )
         for row, axis in np.argwhere(~np.isfinite(points)):
-            text = table[list(wanted)[axis]].iloc[row]
-            try:
-                if wanted is pixels:
-                    raise ValueError
-                points[row, axis] = Angle(text, ("hourangle", "deg")[axis]).deg
-            except Exception:  # astropy has several kinds
-                raise TableError(
-                    f"{path} has “{text}” for a position in row {table.index[row]}."
-                ) from None
+            text = columns[axis].iloc[row]
+            raise TableError(f"{path} has “{text}” for a position in row {table.index[row]}.")
         if wanted is sky and (np.abs(points[:, 1]) > 90).any():
             raise TableError(f"{path} has a declination beyond 90°: are ra and dec swapped?")
         names = table["name"] if "name" in table else map(str, range(1, len(table) + 1))

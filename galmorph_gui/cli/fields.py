@@ -1,6 +1,7 @@
 """What `classify --field` adds: a row for each source, and DS9 regions."""
 
 import argparse
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -39,9 +40,9 @@ class Survey:
                     common.say(f"{path}: no source stands out from the noise.")
             else:
                 self._failures.append((path, Result(error=str(field))))
-        found = {source.name for _, source in self._sources}
-        if positions and (missing := [name for name in positions.names if name not in found]):
-            common.say(f"{len(missing):,} positions lie in no image, such as “{missing[0]}”.")
+        found = Counter(source.name for _, source in self._sources)
+        if positions and (missing := Counter(positions.names) - found):
+            common.say(f"{missing.total():,} positions lie in no image, such as “{min(missing)}”.")
         self.paths = [source.path for _, source in self._sources]
         self.total = len(self.paths) + len(self._failures)
         first, *rest = result_columns(manifest)

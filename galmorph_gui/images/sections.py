@@ -4,6 +4,7 @@ As in CFITSIO, pixels and planes count from 1, and ranges include both ends.
 """
 
 import re
+import warnings
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -81,7 +82,8 @@ def cut_out(image: "SkyImage", box: Box) -> "SkyImage":
     beyond = np.median(part, axis=(0, 1)) if part.dtype == np.uint8 else np.nan
     pixels = np.full((box.height, box.width, *part.shape[2:]), beyond, part.dtype)
     pixels[top - box.top :, left - box.left :][: len(part), : part.shape[1]] = part
-    header = image.header.copy() if image.header is not None else None
+    with warnings.catch_warnings(action="ignore"):
+        header = image.header.copy() if image.header is not None else None
     for key, shift in (("CRPIX1", box.left), ("CRPIX2", box.top)):
         if header is not None and isinstance(header.get(key, 0), int | float):
             header[key] = header.get(key, 0) - shift

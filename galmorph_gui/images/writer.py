@@ -1,4 +1,4 @@
-"""Save a section or a plane as a file of its own."""
+"""Save a section, an HDU or a plane as a file of its own."""
 
 import re
 from pathlib import Path

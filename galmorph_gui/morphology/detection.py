@@ -1,5 +1,6 @@
 """Detect and deblend every source in a large image."""
 
+import cv2
 import numpy as np
 import sep
 
@@ -8,7 +9,8 @@ from galmorph_gui.errors import ImageError
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 
 MAX_SOURCES = 200_000
-_SIGMAS, _LEAST_PIXELS, _LEAST_SIGNIFICANCE = 1.8, 9, 10
+_SIGMAS, _LEAST_PIXELS, _LEAST_SIGNIFICANCE = 1.8, 9, 9
+_SMALLEST_SOURCE = 1.5  # pixels of Gaussian width
 _CONTRAST = 0.008  # the share of a blend's light that makes a peak a source, and not a knot
 
 
@@ -44,10 +46,17 @@ def detect_sources(image: SkyImage) -> Array:
         raise ImageError(
             f"The field is too crowded to be parted into sources ({error})."
         ) from error
-    found = found[
-        found["flux"] > _LEAST_SIGNIFICANCE * background.globalrms * np.sqrt(found["npix"])
-    ]
+    found = found[_stands_out(light, is_missing, found)]
     if len(found) > MAX_SOURCES:
         raise ImageError(f"The field has more than {MAX_SOURCES:,} sources: cut it into parts.")
     found = found[np.argsort(-found["flux"], kind="stable")]
     return np.column_stack([found["x"], found["y"], found["a"]])
+
+
+def _stands_out(light: Array, is_missing: Array, found: Array) -> Array:
+    """Against the sky's scatter at a source's own scale, since resampled pixels share noise."""
+    smooth = cv2.GaussianBlur(np.where(is_missing, 0, light), (0, 0), _SMALLEST_SOURCE)
+    sample = np.s_[:: 1 + len(light) // 500, :: 1 + len(light) // 500]
+    sky, upper = np.quantile(smooth[sample][~is_missing[sample]].tolist() or [0], [0.3, 0.7])
+    heights: Array = smooth[found["ycpeak"], found["xcpeak"]] - (sky + upper) / 2
+    return heights > _LEAST_SIGNIFICANCE * float(upper - sky) / 1.05  # σ, for normal noise

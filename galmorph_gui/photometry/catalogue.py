@@ -17,12 +17,15 @@ from galmorph_gui.photometry.columns import (
     Overrides,
     map_columns,
     role_of,
+    with_bands,
 )
 from galmorph_gui.photometry.physics import BANDS, EXTINCTION_LAW, MAX_REDSHIFT, Quantities, derive
 from galmorph_gui.tables.cells import to_numbers, to_text
 from galmorph_gui.tables.names import find, listing
 from galmorph_gui.tables.reader import naming, read_whole
+from galmorph_gui.tables.sky_columns import to_degrees
 
+PLACE_KEY, KEY_STEPS = "sky", 1e5  # a key is `sky:RA:Dec`, in these steps to the degree
 _RADII = ("petroR50_r", "petroR90_r")
 # What each kind of value must lie between.
 _LIMITS = {
@@ -36,6 +39,7 @@ _SDSS_STAR, _SDSS_TYPES = 6, (0, 3, 6)
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     table: pa.Table
+    cells: pa.Table  # the same, with a column for each band of those that hold all five
     columns: ColumnMap
     name: str
     quantities: Quantities = field(default_factory=dict)  # NaN in rows that cannot be classified
@@ -50,11 +54,11 @@ class Catalogue:
         return np.asarray(np.isfinite(self.quantities["r"]))
 
     def column(self, name: str) -> pa.ChunkedArray:
-        names = self.table.column_names
+        names = self.cells.column_names
         if name in names:
-            return self.table[names.index(name)]
+            return self.cells[names.index(name)]
         if found := find(names, {name: [name]}):
-            return self.table[found[name][0]]
+            return self.cells[found[name][0]]
         raise TableError(f"{self.name} has no column “{name}”. {listing(names)}")
 
     def values(self, name: str) -> Array:
@@ -66,7 +70,7 @@ class Catalogue:
 
     def numeric_columns(self) -> list[str]:
         """Judged by the first rows."""
-        head = self.table.slice(0, 100)
+        head = self.cells.slice(0, 100)
         pairs = zip(head.column_names, head.columns, strict=True)
         return [name for name, cells in pairs if name and np.isfinite(to_numbers(cells)).any()]
 
@@ -75,7 +79,7 @@ class Catalogue:
         """(rows, 2): RA and Dec in degrees, or NaN."""
         places, positions = self.columns.places, np.full((len(self), 2), np.nan)
         if "ra" in places and "dec" in places:
-            ra, dec = (to_numbers(self.table[places[role]]) for role in ("ra", "dec"))
+            ra, dec = to_degrees(self.cells[places["ra"]], self.cells[places["dec"]]).T
             is_known = (np.abs(ra) <= 360) & (np.abs(dec) <= 90) & ((ra != 0) | (dec != 0))
             positions[is_known] = np.c_[ra, dec][is_known]
         return positions
@@ -83,18 +87,20 @@ class Catalogue:
     @cached_property
     def keys(self) -> pa.Array:
         """Names each galaxy by its place, or else its magnitudes, in whatever file it is."""
+
+        def joined(kind: str, values: Array, *more: pa.ChunkedArray) -> pa.Array:
+            parts = (to_text(pa.chunked_array([part])) for part in np.round(values * KEY_STEPS).T)
+            return pc.binary_join_element_wise(kind, *parts, *more, ":").combine_chunks()
+
         magnitudes = np.column_stack(
-            [to_numbers(self.table[self.columns.places[b]]) for b in BANDS]
+            [to_numbers(self.cells[self.columns.places[b]]) for b in BANDS]
         )
-        by_place, by_light = (
-            pc.binary_join_element_wise(
-                "catalogue",
-                *(to_text(pa.chunked_array([part])) for part in np.round(values * 1e5).T),
-                ":",
-            ).combine_chunks()
-            for values in (self.positions, magnitudes)
+        # Missing magnitudes are all alike, so there the first column tells the rows apart.
+        first = pc.if_else(self.is_usable, "", to_text(self.table[0]))
+        is_placed = np.isfinite(self.positions[:, 0])
+        return pc.if_else(
+            is_placed, joined(PLACE_KEY, self.positions), joined("light", magnitudes, first)
         )
-        return pc.if_else(np.isfinite(self.positions[:, 0]), by_place, by_light)
 
 
 def read_catalogue(path: Path, overrides: Overrides | None = None) -> Catalogue:
@@ -114,7 +120,8 @@ def typed_galaxy(cells: Mapping[str, str]) -> Catalogue:
     return interpret(pa.table(given), {role: role for role in given}, "The galaxy")
 
 
-def interpret(table: pa.Table, overrides: Overrides, name: str) -> Catalogue:
+def interpret(as_read: pa.Table, overrides: Overrides, name: str) -> Catalogue:
+    table = with_bands(as_read)
     columns = map_columns(table, overrides)
     columns.check(table)
     has_radii = all(role in columns.places for role in _RADII)
@@ -139,7 +146,7 @@ def interpret(table: pa.Table, overrides: Overrides, name: str) -> Catalogue:
         "no-extinction": is_usable & np.isnan(list(extinctions.values())).any(axis=0),
         "out-of-range": is_too_far & ~is_star,
     }
-    return Catalogue(table, columns, name, quantities, flags, errors)
+    return Catalogue(as_read, table, columns, name, quantities, flags, errors)
 
 
 def _errors(table: pa.Table, columns: ColumnMap, values: Quantities) -> Array:
@@ -186,9 +193,9 @@ def _stars(table: pa.Table, columns: ColumnMap) -> Array:
     is_star = np.zeros(len(table), bool)
     for role in columns.places.keys() & {"class", "type"}:
         column = table[columns.places[role]]
-        words = r"^\W*(star|qso|quasar)s?(\s*$|[_(])"
+        words = r"^(b')?\W*(star|qso|quasar)s?([\s']*$|[_(])"
         is_star |= pc.match_substring_regex(to_text(column), words, ignore_case=True).to_numpy()
         codes = to_numbers(column)
-        if np.isin(codes[np.isfinite(codes)], _SDSS_TYPES).all():  # and so not Hubble stages
+        if np.isin(codes[codes > -99], _SDSS_TYPES).all():  # and so not Hubble stages
             is_star |= codes == _SDSS_STAR
     return is_star

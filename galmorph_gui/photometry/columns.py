@@ -1,5 +1,6 @@
 """Which of a catalogue's columns holds what."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -21,8 +22,8 @@ MAGNITUDE_NAMES = {band: [form.format(band) for form in _MAGNITUDES] for band in
 ROLES = {
     **MAGNITUDE_NAMES,
     **{f"extinction_{band}": [f"extinction_{band}", f"ext_{band}"] for band in BANDS},
-    "petroR50_r": ["petroR50_r", "petroR50", "R50_r", "R50"],
-    "petroR90_r": ["petroR90_r", "petroR90", "R90_r", "R90"],
+    "petroR50_r": ["petroR50_r", "petroTh50_r", "petroR50", "R50_r", "R50"],
+    "petroR90_r": ["petroR90_r", "petroTh90_r", "petroR90", "R90_r", "R90"],
     "redshift": ["redshift", "z_spec", "specz", "zsp", "spec_redshift", "z", "z1"],
     "class": ["class", "spec_class", "spCl"],
     "type": ["type", "objc_type"],
@@ -30,6 +31,7 @@ ROLES = {
     "dec": ["dec", "DEJ2000", "DECJ2000", "DE_ICRS", "dec_deg"],
 }
 _OVERRIDES = {plain(name): role for role, names in reversed(ROLES.items()) for name in names}
+_IS_SUBSTITUTE = re.compile(r"cmodel|petro|psf|fiber|kron|(dev|exp|ap|auto)mag|^mag")
 _LARGEST_REDSHIFT = 7  # a column `z` whose values are larger holds magnitudes
 
 # NAME: THEIRS. NAME is any usual name of a role, and an empty THEIRS leaves the role out.
@@ -61,6 +63,20 @@ def role_of(name: str) -> str:
     return _OVERRIDES[plain(name)]
 
 
+def with_bands(table: "pa.Table") -> "pa.Table":
+    """SDSS's FITS tables hold the five bands in one column. This adds a column for each."""
+    import pyarrow.compute as pc
+
+    for at, field in enumerate(table.schema):
+        if getattr(field.type, "list_size", 0) == len(BANDS):
+            table = table.set_column(at, f"{field.name}[]", table[at])
+            for number, band in enumerate(BANDS):
+                table = table.append_column(
+                    f"{field.name}_{band}", pc.list_element(table[at], number)
+                )
+    return table
+
+
 def map_columns(table: "pa.Table", overrides: Overrides) -> ColumnMap:
     names = table.column_names
     said = {role_of(name): name for name in overrides}
@@ -77,12 +93,11 @@ def map_columns(table: "pa.Table", overrides: Overrides) -> ColumnMap:
         if band in places
     }
     dereddened = [band for band, both in spellings.items() if "dered" in "".join(both)]
-    substitutes = {plain(form.format(band)) for form in _SUBSTITUTES for band in BANDS}
     return ColumnMap(
         places,
         {role: names[at] for role, at in places.items()},
         frozenset(dereddened),
-        any(both & substitutes for both in spellings.values()),
+        any(_IS_SUBSTITUTE.search(name) for both in spellings.values() for name in both),
     )
 
 
@@ -96,7 +111,9 @@ def _named(names: list[str], theirs: str) -> list[int]:
 
 
 def _recognised(table: "pa.Table") -> dict[str, list[int]]:
-    from galmorph_gui.tables.cells import to_numbers
+    import pyarrow.compute as pc
+
+    from galmorph_gui.tables.cells import to_numbers, to_text
 
     names = table.column_names
     as_magnitudes, as_redshifts = list(names), list(names)
@@ -109,6 +126,9 @@ def _recognised(table: "pa.Table") -> dict[str, list[int]]:
             )
             as_magnitudes[at], as_redshifts[at] = ("z", "") if is_magnitude else ("", "z")
     found = find(as_redshifts, {role: ROLES[role] for role in ROLES if role not in BANDS})
+    for role in ("redshift", "petroR50_r", "petroR90_r") if len(table) > 1 else ():
+        if role in found and not pc.any(pc.not_equal(to_text(table[found[role][0]]), "")).as_py():
+            del found[role]  # a column with nothing in it
     forms = list(_MAGNITUDES)
     if not any(role.startswith("extinction") for role in found):
         forms.insert(0, "dered_{}")

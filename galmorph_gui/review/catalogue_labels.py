@@ -8,9 +8,26 @@ import pyarrow.compute as pc
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.classify.photometric import Answers, with_columns
-from galmorph_gui.photometry.catalogue import Catalogue
+from galmorph_gui.photometry.catalogue import KEY_STEPS, PLACE_KEY, Catalogue
 from galmorph_gui.photometry.diagram import Boundaries
+from galmorph_gui.photometry.sample import on_sphere
 from galmorph_gui.review.annotation import Annotation
+
+_SAME_PLACE = 0.5  # arcseconds
+
+
+def row_keys(catalogue: Catalogue, annotations: Mapping[str, Annotation]) -> pa.Array:
+    """Files round positions differently, so a row takes a key that is in use close by."""
+    from scipy.spatial import KDTree
+
+    used = [key for key in annotations if key.startswith(f"{PLACE_KEY}:")]
+    if not used:
+        return catalogue.keys
+    places = np.array([key.split(":")[1:] for key in used], float) / KEY_STEPS
+    rows = np.flatnonzero(np.isfinite(catalogue.positions[:, 0]))
+    points, nearest = on_sphere(catalogue.positions[rows]), np.full(len(catalogue), len(used))
+    nearest[rows] = KDTree(on_sphere(places)).query(points, distance_upper_bound=_SAME_PLACE)[1]
+    return pc.coalesce(pa.array([*used, None]).take(nearest), catalogue.keys)
 
 
 def corrections(catalogue: Catalogue, annotations: Mapping[str, Annotation]) -> Array:
@@ -18,7 +35,9 @@ def corrections(catalogue: Catalogue, annotations: Mapping[str, Annotation]) -> 
     given = {key: said.galaxy_type for key, said in annotations.items() if said.galaxy_type}
     if not given:
         return np.full(len(catalogue), "", object)
-    found = pc.index_in(catalogue.keys, pa.array(given, pa.string())).fill_null(len(given))
+    found = pc.index_in(row_keys(catalogue, annotations), pa.array(given, pa.string())).fill_null(
+        len(given)
+    )
     return np.array([*given.values(), ""], object)[found.to_numpy()]  # type: ignore[no-any-return]
 
 

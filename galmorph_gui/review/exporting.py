@@ -107,7 +107,7 @@ def copy_into_class_folders(items: Sequence[Item], folder: Path, monitor: Monito
         try:
             class_folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory() as scratch:
-                is_part = address.box or address.plane is not None
+                is_part = item.path != address.file
                 _copy(write_part(item.path, Path(scratch)) if is_part else source, class_folder)
         except OSError as error:
             raise GalMorphError(f"{source} cannot be copied: {error.strerror}.") from error

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy.spatial import KDTree
 
 from galmorph_gui.images.files import PACKED_SUFFIXES, SUFFIXES, split_hdu
+from galmorph_gui.images.sections import Address
 from galmorph_gui.photometry.catalogue import Catalogue
 from galmorph_gui.photometry.sample import SAME_GALAXY, on_sphere
 from galmorph_gui.review.item import Item
@@ -35,7 +36,10 @@ class Matcher:
                 self._identifiers.append(pc.replace_substring_regex(text, _FOLDER_OR_ENDING, ""))
 
     def match(self, items: Sequence[Item]) -> dict[Item, int]:
-        rows = self._by_name(items)
+        # A file's name says nothing of the other sources in it.
+        rows = self._by_name(
+            [i for i in items if not (i.path[-1] == "]" and Address.of(i.path).box)]
+        )
         placed = {
             item: (result.ra, result.dec)
             for item in items

@@ -83,8 +83,9 @@ class Query:
 
     def select(self, items: Sequence[Item]) -> list[Item]:
         chosen = list(items)
-        if self.ranked is not None and len(self.ranked) == len(items):
-            chosen = list(self.ranked)
+        if self.ranked is not None:
+            is_complete = len(self.ranked) == len(items)  # or else sources were added since
+            chosen = list(self.ranked if is_complete else dict.fromkeys([*self.ranked, *items]))
         for test in self._tests():
             chosen = list(filter(test, chosen))
         if self.order not in ORDERS:

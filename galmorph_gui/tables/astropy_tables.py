@@ -47,6 +47,7 @@ def _to_arrow(column: Any) -> pa.Array:
 
 
 def _to_numpy(array: pa.Array, text_as_bytes: bool) -> Any:
+    array = array.cast(pa.int16()) if array.type == pa.int8() else array  # or FITS makes it logical
     kind = array.type
     if pa.types.is_fixed_size_list(kind):
         cells = _to_numpy(array.values, text_as_bytes)

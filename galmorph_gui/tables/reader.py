@@ -78,6 +78,8 @@ def _read(
             stream.seek(0)
             if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
                 raise TableError("is a workbook or an archive: save the table as CSV.")
+            if start.startswith(b"\\"):
+                raise TableError("is an IPAC table: save it as CSV, FITS or VOTable.")
             if start.startswith((b"PAR1", *_ASTROPY_FORMATS)):
                 table = _read_typed(stream, start, choose)
                 return table, range(1, len(table) + 1)

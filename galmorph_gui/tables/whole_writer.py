@@ -18,6 +18,7 @@ from galmorph_gui.tables.writer import output_format, writing
 _ROWS_PER_CHUNK = 50_000
 _ASTROPY_FORMATS = {"FITS": "fits", "VOTable": "votable", "ECSV": "ascii.ecsv"}
 _XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", ILLEGAL_IN_XML: " "}
+_SIGNED_FIGURES = r"^[+-][\d:. ]*$"  # such as a declination, which no spreadsheet can run
 
 _Cells = Callable[[pa.ChunkedArray, pa.Field], pa.ChunkedArray]
 
@@ -109,7 +110,8 @@ def _csv_cells(column: pa.ChunkedArray, field: pa.Field) -> pa.ChunkedArray:
     if _is_number(column):
         return text
     if field.metadata != AS_WRITTEN:
-        text = pc.replace_substring_regex(text, f"^{FORMULA_START}", r"'\0")
+        guarded = pc.replace_substring_regex(text, f"^{FORMULA_START}", r"'\0")
+        text = pc.if_else(pc.match_substring_regex(text, _SIGNED_FIGURES), text, guarded)
     needs_quotes = pc.match_substring_regex(text, '[,"\r\n]')
     return pc.if_else(needs_quotes, _quoted(text), text) if pc.any(needs_quotes).as_py() else text
 

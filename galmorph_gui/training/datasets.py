@@ -60,9 +60,7 @@ class Dataset:
     def check(self) -> None:
         counts, reasons = self.counts, "".join(f" {note}" for note in self.notes)
         if not counts or len({*counts, *self.known_classes}) < 2:
-            found = (
-                f"only one class, “{self.classes[0]}”" if counts else "no usable labelled images"
-            )
+            found = f"only one class, “{self.classes[0]}”" if counts else "no usable labelled image"
             raise TrainingError(f"There is {found}: training needs two classes or more.{reasons}")
         if len(counts) > MAX_CLASSES:
             raise TrainingError(

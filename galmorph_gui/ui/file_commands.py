@@ -95,7 +95,7 @@ class FileCommands(QObject):
             start()
 
     def export(self, *, with_shapes: bool = False) -> None:
-        items, manifest = self._session.collection.shown, self._session.manifest
+        items, manifest = self._session.collection.shown_galaxies(), self._session.manifest
         if not (manifest and self._session.errand.is_free()):
             return
         if path := dialogs.save_path(
@@ -130,7 +130,7 @@ class FileCommands(QObject):
         if self._session.errand.is_free() and (
             folder := QFileDialog.getExistingDirectory(self._window, title)
         ):
-            items = self._session.collection.shown
+            items = self._session.collection.shown_galaxies()
 
             def copy(monitor: Monitor) -> str:
                 count = exporting.copy_into_class_folders(items, Path(folder), monitor)

@@ -41,7 +41,10 @@ class LessonDialog(QDialog):
         self.after = widgets.text(f"{lesson.after:.0%}", "title")
         scores = [
             widgets.card(widgets.column(widgets.text(title, "muted"), figure, margin=12, spacing=0))
-            for title, figure in (("Right before", self.before), ("Right after", self.after))
+            for title, figure in (
+                ("Right before, by galmorph", self.before),
+                ("Right after", self.after),
+            )
         ]
         (counts := widgets.Facts()).set_facts(
             {n: f"{k:,}" for n, k in dataset.counts.most_common(12)}

@@ -59,3 +59,10 @@ def test_positions_in_degrees_sexagesimal_or_pixels(data, saved, tmp_path):
         Positions.read(saved(pd.DataFrame({"ra": [1, "soon"], "dec": 2})))
     fits.writeto(tmp_path / "blank.fits", np.full((60, 60), np.nan))
     assert survey_field(str(tmp_path / "blank.fits")).sources == []
+
+
+def test_the_noise_of_a_resampled_jpeg_is_not_taken_for_sources(labelled):
+    counts = [
+        len(detect_sources(read_image(path))) for path, _ in labelled("gz2", split="val")[:16]
+    ]
+    assert min(counts) >= 1 and np.median(counts) < 12 and max(counts) < 40

@@ -1,12 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from astropy.coordinates import SkyCoord
+from astropy.table import Table
 
 from galmorph_gui.classify.library import find_model, list_models
-from galmorph_gui.classify.photometric import classify_catalogue
+from galmorph_gui.classify.photometric import classify_catalogue, with_columns
 from galmorph_gui.errors import ModelError, TableError
 from galmorph_gui.photometry.catalogue import read_catalogue
 from galmorph_gui.photometry.physics import BANDS
+from galmorph_gui.review.annotation import Annotation
+from galmorph_gui.review.catalogue_labels import corrections
 
 EXTINCTIONS = [f"extinction_{band}" for band in BANDS]
 
@@ -174,3 +178,47 @@ def test_what_is_lacking_is_named(data, few, answer):
         answer(few, {"redshift": "zBest"})
     with pytest.raises(TableError, match="more than one column"):
         answer(few.assign(REDSHIFT="0.3"))
+
+
+def test_an_sdss_fits_table_with_five_bands_in_a_column(few, answer, tmp_path):
+    def bands(form):
+        return few[[form.format(band) for band in BANDS]].astype("f4").to_numpy()
+
+    radii = {
+        f"PETROTH{n}": bands("modelMag_{}") * 0 + few[[f"petroR{n}_r"]].astype("f4").to_numpy()
+        for n in (50, 90)
+    }
+    columns = {"MODELMAG": bands("modelMag_{}"), "EXTINCTION": bands("extinction_{}"), **radii}
+    Table(columns | {"Z": few["redshift"].astype(float), "FLAGS": [7] * 40}).write(
+        tmp_path / "a.fits"
+    )
+    found = classify_catalogue(
+        read_catalogue(tmp_path / "a.fits"), find_model("best", "photometry")
+    )
+    assert found.p_early == pytest.approx(answer(few)["p_early"].to_numpy(), abs=1e-3)
+    table, renamed = with_columns(found.catalogue.table, found.columns())
+    assert renamed == {"FLAGS": "FLAGS_input"} and table.column_names[0] == "MODELMAG"
+
+
+def test_untidy_classes_substitutes_and_empty_columns(few, answer):
+    few["type"], few["class"] = ["6", "-9999", *["3"] * 38], ["b'GALAXY'"] * 39 + ["b'STAR  '"]
+    assert np.flatnonzero(answer(few)["flags"] == "not-a-galaxy").tolist() == [0, 39]
+    psf = answer(renamed(few, "psfMag_{}"), {band: f"psfMag_{band}" for band in BANDS})
+    assert "substitute-magnitudes" in psf["flags"][1]
+    assert answer(few.assign(redshift=""))["model"][1].startswith("best/no-redshift")
+
+
+def test_labels_follow_a_galaxy_however_its_place_is_written(few, saved):
+    said = {
+        key: Annotation(galaxy_type="early")
+        for key in read_catalogue(saved(few)).keys.to_pylist()[::2]
+    }
+    places = SkyCoord(few["ra"].astype(float), few["dec"].astype(float), unit="deg")
+    spelt = np.array([text.split() for text in places.to_string("hmsdms", sep=":", precision=2)])
+    for ra, dec in (spelt.T, (few["ra"].astype("f4"), few["dec"].astype("f4"))):
+        assert (
+            corrections(read_catalogue(saved(few.assign(ra=ra, dec=dec))), said).tolist()
+            == ["early", ""] * 20
+        )
+    blank = few.drop(columns="ra").assign(**{f"modelMag_{band}": "-9999" for band in BANDS})
+    assert len(set(read_catalogue(saved(blank)).keys.to_pylist())) == 40

@@ -71,3 +71,11 @@ def test_a_typed_table_keeps_its_values_gaps_and_units(tmp_path, suffix):
         '9223372036854775807,17.1,"[0.0, 1.0]",true,\'=1+1',
         '999999,,"[2.0, 3.0]",false,b c',
     ]
+
+
+def test_small_integers_and_declinations_keep_their_values(tmp_path):
+    Table({"id": np.int8([-3, 1]), "dec": ["-00:36:12", "+1 2"]}).write(
+        source := tmp_path / "in.ecsv"
+    )
+    out = converted(converted(source, tmp_path / "out.fits"), tmp_path / "out.csv")
+    assert out.read_text().splitlines()[1:] == ["-3,-00:36:12", "1,+1 2"]

@@ -130,7 +130,7 @@ def test_hdus_planes_header_histogram_figures_and_composites(launch, pair, answe
 
     user.press("F3")
     viewer.histogram.region.setRegion((2.5, 2.6))
-    user.wait()
+    user.press("Ctrl+U")  # another colour map keeps them
     levels = viewer.canvas.overview.image
     assert (levels[pixels < 0.49] == 0).all() and (levels[pixels > 0.61] == 255).all()
 
@@ -146,6 +146,8 @@ def test_hdus_planes_header_histogram_figures_and_composites(launch, pair, answe
         assert figure.getpixel((1175, 925))[:3] == (255, 255, 255) != figure.getpixel((300, 50))[:3]
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
 
+    user.press("Alt+Down")
+    assert user.shown == ["many.fits"]
     user.press("Ctrl+Alt+K")
     dialog = user.window.findChild(CompositeDialog)
     for field in dialog.fields:
@@ -155,3 +157,16 @@ def test_hdus_planes_header_histogram_figures_and_composites(launch, pair, answe
     assert (
         viewer.inspection.image.pixels.shape == (220, 550, 3) and not viewer.inspection.image.flags
     )
+
+
+def test_undoing_the_edit_of_a_hidden_image_restores_its_answer(launch, pair, samples):
+    user = launch(pair, samples / "hubble_1.png")
+    item = user.collection.items[0]
+    user.session.editor.change(target=(440, 110))
+    user.session.editor.save("Chose")
+    user.wait()
+    assert item.model_label == "elliptical"
+    user.collection.set_query(text="hubble")
+    user.wait()
+    user.press("Ctrl+Z")
+    assert user.shown == ["hubble_1.png"] and item.model_label == "spiral"

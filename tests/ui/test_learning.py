@@ -32,7 +32,7 @@ def test_details_evidence_likeness_and_learning(launch, class_folders):
     user.press("Ctrl+0")
 
     user.press("Ctrl+Shift+A")
-    assert "no usable labelled images" in user.window.banner.message.text()
+    assert "no usable labelled image" in user.window.banner.message.text()
     user.session.store.set_classes([("smooth", "1"), ("armed", "2")])
     user.wait()
     for start, key in ((0, "1"), (16, "2")):

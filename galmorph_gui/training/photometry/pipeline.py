@@ -136,7 +136,7 @@ class PhotometryRun:
     def _fisher_scores(self) -> dict[str, float]:
         sample, known = self.sample, self.sample.catalogue.quantities
         of_paper = next(iter(estimators.feature_sets("svm", known).values()))
-        ratios = [n for n in sample.catalogue.table.column_names if _AXIS_RATIO.fullmatch(plain(n))]
+        ratios = [n for n in sample.catalogue.cells.column_names if _AXIS_RATIO.fullmatch(plain(n))]
         names = dict.fromkeys([*self._features, *of_paper, *known.keys() & {"redshift"}, *ratios])
         scores = {name: studies.fisher_score(sample.values(name), sample.labels) for name in names}
         found = {name: score for name, score in scores.items() if score is not None}

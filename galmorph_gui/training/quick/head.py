@@ -37,7 +37,7 @@ def fit_head(embeddings: Array, defaults: Array, labels: Array, keeps: Array) ->
     a few corrections leave the rest as they were. New classes need a wider reach.
     """
     is_new = keeps.sum(axis=0) == 0
-    sharpness, penalty = (5, 0.1) if is_new.any() else (30, 0.3)
+    sharpness, penalty = (5, 0.1) if is_new.any() else (50, 0.1)
     fill = np.where(is_new, _NEW_CLASS_PRIOR, FLOOR)
     points, prior = _unit(embeddings), np.log(defaults @ keeps + fill)
     truth = np.eye(len(fill))[labels]

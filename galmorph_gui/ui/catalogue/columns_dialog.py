@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
 from galmorph_gui.errors import TableError
-from galmorph_gui.photometry.columns import ROLES, ColumnMap, Overrides, map_columns
+from galmorph_gui.photometry.columns import ROLES, ColumnMap, Overrides, map_columns, with_bands
 from galmorph_gui.photometry.physics import BANDS
 from galmorph_gui.ui import widgets
 
@@ -20,6 +20,7 @@ class ColumnsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("The catalogue’s columns")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        table = with_bands(table)
         if columns is None:
             with suppress(TableError):
                 columns = map_columns(table, {})

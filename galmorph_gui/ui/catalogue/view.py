@@ -12,6 +12,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.photometry.diagram import AXES
 from galmorph_gui.photometry.types import EARLY, LATE
 from galmorph_gui.review.catalogue_rows import FILTERS, Review
+from galmorph_gui.review.query import PHOTOMETRY_DISAGREES
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
@@ -39,7 +40,11 @@ class CatalogueView(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._catalogue = catalogue = session.catalogue
-        self._lane, self._actions = catalogue.quick_lane, actions
+        self._lane, self._actions, self._collection = (
+            catalogue.quick_lane,
+            actions,
+            session.collection,
+        )
         self._passing: Array = np.empty(0, int)
         self._is_table_stale = self._are_axes_stale = True
         self.diagram, self.table = Diagram(self._lane), RowsTable(self._lane)
@@ -80,7 +85,9 @@ class CatalogueView(QWidget):
         catalogue.loaded.connect(self._show_catalogue)
         catalogue.changed.connect(self._explain)
         catalogue.reviewed.connect(self._plot)
+        session.collection.query_changed.connect(self._offer_filters)
         self._show_catalogue()
+        self._offer_filters()
         catalogue.reviewed.emit()
 
     def _empty_page(self) -> QWidget:
@@ -128,6 +135,16 @@ class CatalogueView(QWidget):
         side = widgets.sidebar(self.galaxy, self.summary, self.boundaries)
         (page := QWidget()).setLayout(widgets.row(middle, side))
         return page
+
+    def _offer_filters(self) -> None:
+        """In blind mode, none that gives the image model's answer away."""
+        chosen, is_blind = self.filter.currentText(), self._collection.query.blind
+        self.filter.clear()
+        self.filter.addItems(
+            [name for name in FILTERS if not (is_blind and name == PHOTOMETRY_DISAGREES)]
+        )
+        self.filter.setCurrentText(chosen)
+        self._plot(new_rows=self.filter.currentText() != chosen)
 
     def _explain(self) -> None:
         catalogue = self._catalogue
@@ -208,7 +225,9 @@ class CatalogueView(QWidget):
         review, row, selected = self._catalogue.review, self.table.current, self.table.selected
         image = review.images.get(row) if review and row is not None else None
         remark = (
-            f"Its image looks {image.model_label}." if image and image.photometry_disagrees else ""
+            f"Its image looks {image.model_label}."
+            if image and image.photometry_disagrees and not self._collection.query.blind
+            else ""
         )
         self.galaxy.show_row(review.answers if review else None, row, remark)
         self.diagram.mark(row)

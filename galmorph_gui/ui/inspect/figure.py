@@ -6,9 +6,18 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPageSize, QPainter, QPdfWriter, QPen, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QPageSize,
+    QPainter,
+    QPainterPath,
+    QPdfWriter,
+    QPen,
+    QTransform,
+)
 
-from galmorph_gui.arrays import Array
 from galmorph_gui.images.bearings import Bearings
 from galmorph_gui.ui.inspect.guides import draw_guides, round_length, unit_for
 
@@ -23,7 +32,7 @@ class Figure:
     seen: QRectF  # a square
     is_upwards: bool
     bearings: Bearings | None
-    outlines: list[Array]
+    outlines: list[tuple[QColor, QPainterPath]]
     is_dark: bool
 
     def content(self, path: Path) -> bytes:
@@ -59,9 +68,8 @@ class Figure:
         painter.setClipRect(_FRAME)
         painter.setTransform(placed)
         painter.drawImage(self.covers, self.picture)
-        painter.setPen(QPen(QColor("#1fbf92"), 5 / zoom))
-        for outline in self.outlines:
-            painter.drawPolyline([QPointF(x, y) for x, y in outline.tolist()])
+        for pen, outline in self.outlines:
+            painter.strokePath(outline, QPen(pen, 4 / zoom))
         painter.restore()
         colour = "white" if self.is_dark else "black"
         draw_guides(painter, _FRAME, zoom, self.bearings, colour, is_upwards=self.is_upwards)

@@ -14,6 +14,7 @@ class PartPicker(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._address = session, Address("")
+        self._usual: tuple[str, int | None] | None = None  # the HDU that a plain path gave
         self.hdu = widgets.choice([], "The HDU")
         self.hdu.setFixedWidth(120)
         self.hdu.view().setMinimumWidth(260)
@@ -43,6 +44,8 @@ class PartPicker(QWidget):
             self.hdu.hide()
         if not (image and is_whole):
             return
+        if address.hdu is None:
+            self._usual = address.file, image.hdu
         self.plane.blockSignals(True)
         is_first = "first-plane" in image.flags
         self.plane.setRange(int(is_first), image.planes)
@@ -70,7 +73,8 @@ class PartPicker(QWidget):
             self._choose_hdu()
 
     def _choose_hdu(self) -> None:
-        self._session.peek(str(Address(self._address.file, str(self.hdu.currentData()))))
+        part = self._address.file, self.hdu.currentData()
+        self._session.peek(part[0] if part == self._usual else f"{part[0]}[{part[1]}]")
 
     def _choose_plane(self, number: int) -> None:
         self._session.peek(str(self._address._replace(plane=number - 1 if number else None)))

@@ -47,7 +47,9 @@ def save_figure(viewer: "Viewer", session: Session) -> None:
     x = float(np.clip(view.center().x(), seen.left() + side / 2, seen.right() - side / 2))
     y = float(np.clip(view.center().y(), seen.top() + side / 2, seen.bottom() - side / 2))
     table = viewer.colour_table
-    outlines = inspection.outlines if viewer.canvas.overlay["galaxy"].isVisible() else []
+    outlines = [(ring.pen().color(), ring.path()) for ring in viewer.marks.rings.values()]
+    if (curve := viewer.canvas.overlay["galaxy"]).isVisible():
+        outlines.append((curve.opts["pen"].color(), curve.getPath()))
 
     def content() -> bytes:
         tile = renderer.tile((x, y), side / 2 + 2)

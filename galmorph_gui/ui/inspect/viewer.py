@@ -38,7 +38,8 @@ class Viewer(widgets.Card):
         self.renderer: Renderer | None = None
         self._zoom_to_galaxy = actions["zoom_to_galaxy"]
         self._is_field = False
-        self._wanted_limits: tuple[float, float] | None = None
+        self._dragged_limits: tuple[float, float] | None = None
+        self._is_redrawing = False
         self.canvas, self.histogram = Canvas(), Histogram()
         self.histogram.hide()
         self.picker, self.edit_bar = (
@@ -86,7 +87,9 @@ class Viewer(widgets.Card):
         )
 
         for box in choices:
-            box.currentIndexChanged.connect(self._render)
+            box.currentIndexChanged.connect(
+                self._start_afresh if box is self.limits else self._render
+            )
         actions["overlay"].toggled.connect(self.canvas.show_overlay)
         actions["overlay"].toggled.connect(legend.setVisible)
         self._zoom_to_galaxy.toggled.connect(self._frame)
@@ -120,7 +123,11 @@ class Viewer(widgets.Card):
             self.inspection = new
             self.canvas.draw_overlay(new, is_field=self._is_field)
         else:
-            self._render()
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._dragged_limits = None
+        self._render()
 
     def _follow_field(self) -> None:
         is_field = bool(
@@ -148,10 +155,13 @@ class Viewer(widgets.Card):
         )
         in_colour = self.colour_map.currentIndex() == 0
 
+        dragged = self._dragged_limits
+
         def render() -> "Renderer":
             from galmorph_gui.ui.inspect.rendering import Renderer
 
-            return Renderer(image, source, curve, limits, in_colour=in_colour)
+            renderer = Renderer(image, source, curve, limits, in_colour=in_colour)
+            return renderer.with_limits(dragged) if dragged else renderer
 
         lane.submit(render, partial(self._show, inspection), key="overview")
 
@@ -196,19 +206,17 @@ class Viewer(widgets.Card):
 
     def _drag_limits(self, limits: tuple[float, float]) -> None:
         """Each redrawing is let finish, so that the image follows even a steady drag."""
-        renderer, is_busy = self.renderer, self._wanted_limits is not None
-        self._wanted_limits = limits
+        renderer, self._dragged_limits = self.renderer, limits
 
         def draw(changed: "Renderer") -> None:
-            wanted, self._wanted_limits = self._wanted_limits, None
+            self._is_redrawing = False
             if renderer is self.renderer:
                 self._draw(changed)
-                if wanted and wanted != limits:
-                    self._drag_limits(wanted)
+            if self._dragged_limits and self._dragged_limits != limits:
+                self._drag_limits(self._dragged_limits)
 
-        if renderer is None:
-            self._wanted_limits = None
-        elif not is_busy:
+        if renderer and not self._is_redrawing:
+            self._is_redrawing = True
             self._session.lane.submit(partial(renderer.with_limits, limits), draw)
 
     def _place(self, item: pg.ImageItem, tile: "Tile") -> None:

@@ -87,12 +87,14 @@ class OpenCatalogue(Activity):
         """An empty kind takes the label back."""
         if not (self.review and len(rows)):
             return
-        catalogue = self.review.answers.catalogue
+        catalogue, annotations = self.review.answers.catalogue, dict(self._collection.annotations)
         count = f" ({len(rows):,} rows)" if len(rows) > 1 else ""
         title = (f"Labelled {kind}" if kind else "Cleared the type") + count
 
         def write(project: Project) -> None:
-            keys = catalogue.keys.take(rows).to_pylist()
+            from galmorph_gui.review.catalogue_labels import row_keys
+
+            keys = row_keys(catalogue, annotations).take(rows).to_pylist()
             project.apply(title, (Mark(key, project.me, TYPE, kind) for key in keys))
 
         self._store.run(write, lambda _: self.said.emit(title))
@@ -113,7 +115,7 @@ class OpenCatalogue(Activity):
         def restore(saved: list[dict[str, Any]]) -> None:
             choices, boundaries = saved
             self.boundaries = Boundaries.of(boundaries)
-            if choices.get("path") and not self._is_unsaved:
+            if choices and not self._is_unsaved:
                 self.table = self.table if choices["path"] == self.choices.path else None
                 self.choose(**choices | {"cuts": Cuts(**choices["cuts"])})
             elif self.choices.path:

@@ -29,6 +29,7 @@ class Collection(QObject):
     selection_changed = Signal()
     items_changed = Signal()  # their results or annotations
     annotated = Signal()
+    outdated = Signal()  # some results were dropped, since their edits changed
     query_changed = Signal()
     summary_changed = Signal()
 
@@ -52,6 +53,10 @@ class Collection(QObject):
     @property
     def current(self) -> Item | None:
         return self.shown[self.position] if self.position >= 0 else None
+
+    def shown_galaxies(self) -> list[Item]:
+        """Without the fields whose sources stand for them, unless a person has labelled one."""
+        return [i for i in self.shown if i.path not in self.sections or i.annotation.label]
 
     def selection(self) -> list[Item]:
         return [self.shown[position] for position in sorted(self.selected)]
@@ -98,7 +103,7 @@ class Collection(QObject):
             at = items.index(current) + 1 if current else len(items)
             return [*(i for i in items[:at] if i is not instead_of), *new, *items[at:]]
 
-        if new:
+        if new or instead_of:
             self.lane.drop("select")
             self.items = with_new(self.items)
             self._note_sections(new)
@@ -220,11 +225,21 @@ class Collection(QObject):
         """With `only`, these replace all the others."""
         changed = dict.fromkeys(self.annotations if only else (), NO_ANNOTATION) | annotations
         self.annotations.update(changed)
+        is_outdated = False
         for key, annotation in changed.items():
             for item in self._by_object.get(key, ()):
                 if item.object_key == key:
+                    if (
+                        item.result
+                        and item.annotation.edit != annotation.edit
+                        and item is not self.current
+                    ):
+                        item.set_result(None)  # the inspector looks after the current one
+                        is_outdated = True
                     item.annotation = annotation
         self._note_change()
+        if is_outdated:
+            self.outdated.emit()
         self.annotated.emit()
 
     def set_photometric_types(self, types: dict[Item, str]) -> None:

@@ -66,6 +66,7 @@ class Session(QObject):
         self.labelling.said.connect(self.said)
         self.catalogue.said.connect(self.said)
         self.batch.finished.connect(lambda: self._follow_embeddings(is_final=True))
+        self.collection.outdated.connect(self.classify)
         self.collection.opened.connect(self._files_found)
         self.store.opened.connect(self._project_opened)
 
@@ -133,6 +134,7 @@ class Session(QObject):
         """Visit another HDU or plane. The last one gives way, unless something was said of it."""
         current, before = self.collection.current, self.collection.items
         is_spare = current and current is self._peeked and current.annotation is NO_ANNOTATION
+        is_spare = is_spare and current and current.path not in self.collection.sections
         self.visit([path], instead_of=current if is_spare else None)
         self._peeked = self.collection.current if self.collection.items is not before else None
 
