@@ -83,7 +83,7 @@ def main(arguments: list[str]) -> int:
     provide_libraries()
     if arguments[:1] == ["test"]:
         install("[train,test]")
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     if arguments == ["train-extra"]:
         install("[train]")
         return 0

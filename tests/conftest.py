@@ -11,6 +11,7 @@ import pytest
 from galmorph_gui.locations import RESOURCES
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 

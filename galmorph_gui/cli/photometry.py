@@ -26,7 +26,8 @@ def run(options: argparse.Namespace) -> int:
     from galmorph_gui.classify.library import find_model
     from galmorph_gui.classify.photometric import classify_catalogue
     from galmorph_gui.review.catalogue_labels import exported
-    from galmorph_gui.tables.whole_writer import check_target, write_whole, write_whole_csv
+    from galmorph_gui.tables.text_rows import write_whole_csv
+    from galmorph_gui.tables.whole_writer import check_target, write_whole
 
     manifest = find_model(options.model, "photometry")
     if options.output:

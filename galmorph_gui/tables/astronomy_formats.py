@@ -4,19 +4,19 @@ astropy writes only tables that are whole in memory, so here it makes just the h
 """
 
 import io
-import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import quoteattr
 
 import numpy as np
+import pyarrow as pa
 from astropy.io import fits
 from astropy.table import Column, Table
 
-from galmorph_gui.tables.columns import ILLEGAL_IN_XML
 from galmorph_gui.tables.spool import Spool
+from galmorph_gui.tables.text_rows import write_ecsv_rows, write_votable
 
 _UNITS = {"ra": "deg", "dec": "deg"}
 _VOTABLE_START = (
@@ -63,20 +63,13 @@ def _write_extension(stream: IO[bytes], spool: Spool, indices: list[int]) -> Non
 
 
 def _write_votable(stream: IO[bytes], spool: Spool) -> None:
-    def write(text: str) -> None:
-        stream.write(re.sub(ILLEGAL_IN_XML, " ", text).encode() + b"\n")
-
-    write(_VOTABLE_START)
+    lines = [_VOTABLE_START]
     for name, kind in spool.columns:
         form = 'datatype="unicodeChar" arraysize="*"' if kind is str else 'datatype="double"'
         meaning = f' unit="deg" ucd="pos.eq.{name};meta.main"' if name in _UNITS else ""
-        write(f"<FIELD name={quoteattr(name)} {form}{meaning}/>")
-    write("<DATA><TABLEDATA>")
-    for chunk in spool.chunks():
-        for row in chunk:
-            cells = (escape(c) if isinstance(c, str) else "" if c is None else str(c) for c in row)
-            write(f"<TR><TD>{'</TD><TD>'.join(cells)}</TD></TR>")
-    write("</TABLEDATA></DATA></TABLE></RESOURCE></VOTABLE>")
+        lines.append(f"<FIELD name={quoteattr(name)} {form}{meaning}/>")
+    empty = "\n".join([*lines, "</TABLE></RESOURCE></VOTABLE>\n"])
+    write_votable(stream, empty.encode(), _parts(spool))
 
 
 def _write_ecsv(stream: IO[bytes], spool: Spool) -> None:
@@ -84,30 +77,30 @@ def _write_ecsv(stream: IO[bytes], spool: Spool) -> None:
     empty = [Column([], name, kind, unit=_UNITS.get(name)) for name, kind in spool.columns]
     Table(empty).write(header, format="ascii.ecsv")
     stream.write(header.getvalue().encode())
-    for chunk in spool.chunks():
-        # Text is always quoted: astropy would take a row that starts with # for a comment.
-        lines = (" ".join(map(_ecsv_cell, row)) + "\n" for row in chunk)
-        stream.write("".join(lines).encode())
-
-
-def _ecsv_cell(cell: str | float | None) -> str:
-    if isinstance(cell, str):
-        return '"' + cell.replace('"', '""') + '"'
-    return '""' if cell is None else str(cell)
+    for part in _parts(spool):
+        write_ecsv_rows(stream, part)
 
 
 def _write_parquet(stream: IO[bytes], spool: Spool) -> None:
-    import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 
-    # astropy reads text columns by these widths.
+    with ParquetWriter(stream, _schema(spool)) as writer:
+        for part in _parts(spool):
+            writer.write_table(part)
+
+
+def _schema(spool: Spool) -> pa.Schema:
+    # astropy reads Parquet's text columns by these widths.
     widths = {f"table::len::{spool.columns[i][0]}": str(n) for i, n in spool.widths.items()}
     kinds = [(name, pa.string() if kind is str else pa.float64()) for name, kind in spool.columns]
-    schema = pa.schema(kinds, metadata=widths)
-    with ParquetWriter(stream, schema) as writer:
-        for chunk in spool.chunks():
-            columns = [[row[index] for row in chunk] for index in range(len(kinds))]
-            writer.write_table(pa.table(columns, schema=schema))
+    return pa.schema(kinds, metadata=widths)
+
+
+def _parts(spool: Spool) -> Iterator[pa.Table]:
+    schema = _schema(spool)
+    return (
+        pa.table([*map(list, zip(*rows, strict=True))], schema=schema) for rows in spool.chunks()
+    )
 
 
 WRITERS: dict[str, Callable[[IO[bytes], Spool], None]] = {

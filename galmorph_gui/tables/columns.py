@@ -7,7 +7,6 @@ from collections.abc import Sequence
 Columns = Sequence[tuple[str, type[str] | type[float]]]
 Row = Sequence[str | float | None]
 
-ILLEGAL_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f]"
 FORMULA_START = r"'*[=+\-@\t\r]"
 _starts_formula = re.compile(FORMULA_START).match
 

@@ -3,7 +3,6 @@
 import gzip
 import io
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
@@ -11,16 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from galmorph_gui.errors import TableError
-from galmorph_gui.tables.cells import AS_WRITTEN, to_text, typed
-from galmorph_gui.tables.columns import FORMULA_START, ILLEGAL_IN_XML
+from galmorph_gui.tables.cells import AS_WRITTEN, typed
+from galmorph_gui.tables.text_rows import is_number, write_ecsv_rows, write_votable, write_whole_csv
 from galmorph_gui.tables.writer import output_format, writing
 
-_ROWS_PER_CHUNK = 50_000
 _ASTROPY_FORMATS = {"FITS": "fits", "VOTable": "votable", "ECSV": "ascii.ecsv"}
-_XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", ILLEGAL_IN_XML: " "}
-_SIGNED_FIGURES = r"^[+-][\d:. ]*$"  # such as a declination, which no spreadsheet can run
-
-_Cells = Callable[[pa.ChunkedArray, pa.Field], pa.ChunkedArray]
 
 
 def check_target(path: Path, source: Path) -> None:
@@ -48,14 +42,6 @@ def write_whole(path: Path, table: pa.Table) -> None:
                 raise TableError(f"{kind} cannot hold this table ({error}): use CSV.") from error
 
 
-def write_whole_csv(stream: IO[bytes], table: pa.Table) -> None:
-    """Cells that came from CSV go out as they came; other text is guarded from spreadsheets."""
-    fields = [field.with_type(pa.string()) for field in table.schema]
-    header = pa.table([[name] for name in table.column_names], schema=pa.schema(fields))
-    for part in (header, table):
-        _write_rows(stream, part, _csv_cells, "", ",", "\r\n")
-
-
 def _with_types(table: pa.Table) -> pa.Table:
     for at, field in enumerate(table.schema):
         if field.metadata == AS_WRITTEN:
@@ -78,7 +64,7 @@ def _write_typed(stream: IO[bytes], table: pa.Table, kind: str) -> None:
     from galmorph_gui.tables.astropy_tables import to_astropy
 
     # astropy is slow to write rows as text, so for plain columns it makes only the header.
-    is_plain = kind != "FITS" and all(_is_number(c) or c.type == pa.string() for c in table.columns)
+    is_plain = kind != "FITS" and all(is_number(c) or c.type == pa.string() for c in table.columns)
     with warnings.catch_warnings(action="ignore"):
         converted = to_astropy(table, text_as_bytes=kind == "FITS")
         buffer = io.StringIO() if kind == "ECSV" else io.BytesIO()
@@ -86,52 +72,8 @@ def _write_typed(stream: IO[bytes], table: pa.Table, kind: str) -> None:
     written = buffer.getvalue()
     content = written.encode() if isinstance(written, str) else written
     if is_plain and kind == "VOTable":
-        head, end, tail = content.rpartition(b"</TABLE>")
-        stream.write(head + b"<DATA><TABLEDATA>\n")
-        _write_rows(stream, table, _xml_cells, "<TR><TD>", "</TD><TD>", "</TD></TR>\n")
-        stream.write(b"</TABLEDATA></DATA>" + end + tail)
+        write_votable(stream, content, [table])
     else:
         stream.write(content)
         if is_plain:
-            _write_rows(stream, table, _ecsv_cells, "", " ", "\n")
-
-
-def _write_rows(
-    stream: IO[bytes], table: pa.Table, cells_of: _Cells, start: str, between: str, end: str
-) -> None:
-    for at in range(0, len(table), _ROWS_PER_CHUNK):
-        cells = map(cells_of, table.slice(at, _ROWS_PER_CHUNK).columns, table.schema)
-        rows = pc.binary_join_element_wise(*cells, between).to_pylist()
-        stream.write((start + (end + start).join(rows) + end).encode())
-
-
-def _csv_cells(column: pa.ChunkedArray, field: pa.Field) -> pa.ChunkedArray:
-    text = to_text(column)
-    if _is_number(column):
-        return text
-    if field.metadata != AS_WRITTEN:
-        guarded = pc.replace_substring_regex(text, f"^{FORMULA_START}", r"'\0")
-        text = pc.if_else(pc.match_substring_regex(text, _SIGNED_FIGURES), text, guarded)
-    needs_quotes = pc.match_substring_regex(text, '[,"\r\n]')
-    return pc.if_else(needs_quotes, _quoted(text), text) if pc.any(needs_quotes).as_py() else text
-
-
-def _ecsv_cells(column: pa.ChunkedArray, field: pa.Field) -> pa.ChunkedArray:
-    return (
-        column.cast(pa.string()).fill_null('""') if _is_number(column) else _quoted(to_text(column))
-    )
-
-
-def _xml_cells(column: pa.ChunkedArray, field: pa.Field) -> pa.ChunkedArray:
-    text = to_text(column)
-    for pattern, entity in () if _is_number(column) else _XML_ESCAPES.items():
-        text = pc.replace_substring_regex(text, pattern, entity)
-    return text
-
-
-def _quoted(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
-
-
-def _is_number(column: pa.ChunkedArray) -> bool:
-    return bool(pa.types.is_floating(column.type) or pa.types.is_integer(column.type))
+            write_ecsv_rows(stream, table)

@@ -15,6 +15,7 @@ from galmorph_gui.classify.result import Result
 from galmorph_gui.classify.storage import free_name
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review.item import Item
+from galmorph_gui.review.query import REVIEW_QUEUE
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.session import Session
@@ -101,7 +102,12 @@ class LearnCommands(QObject):
             return manifest, _first_answers(lesson, items, project, monitor)
 
         def use(outcome: tuple[Manifest, dict[Item, Result]]) -> None:
-            session.reload_models(outcome[0].name, first_answers=outcome[1])
+            def show_first_answers() -> None:
+                collection = session.collection
+                collection.set_results(outcome[1].items())
+                collection.refresh(to_start=collection.query.order == REVIEW_QUEUE)
+
+            session.shelf.reload(outcome[0].name, show_first_answers)
             session.said.emit(f"Now using {outcome[0].name}. The model menu goes back to galmorph.")
 
         items, dialog = session.collection.items, LessonDialog(lesson, self._window)

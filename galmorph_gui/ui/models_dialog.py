@@ -36,22 +36,22 @@ class ModelsDialog(QDialog):
         self.setLayout(widgets.column(body, buttons, margin=14, spacing=12))
         self.resize(680, 360)
         self.list.currentRowChanged.connect(self._describe)
-        session.models_changed.connect(self._list)
+        session.shelf.changed.connect(self._list)
         session.failed.connect(self.problem.setText)
         self._list()
 
     @property
     def _chosen(self) -> Manifest:
-        return self._session.library[self.list.currentRow()]
+        return self._session.shelf.library[self.list.currentRow()]
 
     def _list(self) -> None:
-        row, models = self.list.currentRow(), self._session.library
+        row, models = self.list.currentRow(), self._session.shelf.library
         self.list.clear()
         self.list.addItems([manifest.name for manifest in models])
         self.list.setCurrentRow(max(0, min(row, len(models) - 1)))
 
     def _describe(self, row: int) -> None:
-        if not 0 <= row < len(self._session.library):
+        if not 0 <= row < len(self._session.shelf.library):
             return
         manifest = self._chosen
         accuracy = manifest.metrics.get("summary")
@@ -69,12 +69,12 @@ class ModelsDialog(QDialog):
     def _change(self, work: Callable[[], object]) -> None:
         session = self._session
         self.problem.clear()
-        session.lane.submit(work, lambda _: session.reload_models())
+        session.lane.submit(work, lambda _: session.shelf.reload())
 
     def _rename(self) -> None:
         name = dialogs.ask_text(self, "Rename the model", "Its new name:", self._chosen.name)
         if name and name != self._chosen.name:
-            self._session.rename_model(self._chosen, name)
+            self._session.shelf.rename(self._chosen, name)
 
     def _delete(self) -> None:
         question = f"Delete {self._chosen.name} and its report for good?"

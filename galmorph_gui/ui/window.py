@@ -5,15 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from galmorph_gui.classify.manifest import Reads
-from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.columns import valid_text
-from galmorph_gui.tables.writer import FORMATS
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import MENUS, Actions
+from galmorph_gui.ui.arrivals import Arrivals
 from galmorph_gui.ui.catalogue_commands import CatalogueCommands
 from galmorph_gui.ui.field_commands import FieldCommands
 from galmorph_gui.ui.file_commands import FileCommands
@@ -21,6 +19,7 @@ from galmorph_gui.ui.help import HelpCommands
 from galmorph_gui.ui.label_commands import LabelCommands
 from galmorph_gui.ui.label_pane import LabelPane
 from galmorph_gui.ui.learn_commands import LearnCommands
+from galmorph_gui.ui.model_box import ModelBox
 from galmorph_gui.ui.models_dialog import ModelsDialog
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.status import Banner, StatusBar
@@ -72,8 +71,7 @@ class MainWindow(QMainWindow):
         self.banner, self.status, self.welcome = Banner(), StatusBar(session), Welcome(actions)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
-        self.model_box = widgets.choice([], "The model that classifies")
-        self.model_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.model_box = ModelBox(session.shelf, actions)
         self.setCentralWidget(centre := QWidget())
         body = widgets.column(self._top_bar(), self.banner, self.pages, spacing=6)
         body.setContentsMargins(8, 2, 8, 0)
@@ -82,7 +80,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setWindowTitle("GalMorph")
         self.setWindowIcon(icon("galaxy", DARK.accent))
-        self.setAcceptDrops(True)
+        self._arrivals = Arrivals(session, actions, self.catalogues, self)
         self.resize(1366, 740)
         self.restoreGeometry(QByteArray(session.settings.value("geometry", b"")))  # type: ignore[call-overload]
         self._connect()
@@ -98,12 +96,7 @@ class MainWindow(QMainWindow):
         for name in _REMEMBERED_SWITCHES:
             switch = self.commands[name]
             switch.setChecked(bool(self.session.settings.value(name, switch.isChecked(), bool)))
-        projects = [Path(path) for path in paths if path.endswith(SUFFIX)]
-        tables = [path for path in paths if _is_table(path)]
-        images = [path for path in paths if not (path.endswith(SUFFIX) or _is_table(path))]
-        if tables:
-            self.catalogues.open(tables[0])
-        self.session.start(images, project or next(iter(projects), None))
+        self._arrivals.start(paths, project)
         self._show_page()
 
     @cached_property
@@ -177,7 +170,6 @@ class MainWindow(QMainWindow):
             "ask_others": lambda: session.classify(ask_others=True),
             "pause": session.batch.toggle_pause,
             "cancel": session.batch.cancel,
-            "next_model": lambda: session.choose_model(widgets.cycle(self.model_box)),
             "train": lambda: self.wizard.present(for_photometry=self._shows_catalogue),
             "models": lambda: ModelsDialog(session, self).open(),
         }.items():
@@ -185,9 +177,7 @@ class MainWindow(QMainWindow):
         for command in filter(None, MENUS["La&b"]):
             self.commands.on(command.name, partial(self._run_in_lab, command.name))
         self.commands["light"].toggled.connect(lambda is_light: theme.apply(dark=not is_light))
-        self.model_box.textActivated.connect(session.choose_model)
         session.failed.connect(self.banner.report)
-        session.models_changed.connect(self._list_models)
         session.collection.opening.connect(self.banner.hide)
         session.collection.shown_changed.connect(self._show_page)
         session.store.opened.connect(self._show_project)
@@ -214,7 +204,6 @@ class MainWindow(QMainWindow):
         if page is not self.pages.currentWidget():
             self.pages.setCurrentWidget(page)
             page.setFocus()
-            self._list_models()
         self.commands.on_rows.setEnabled(self._shows_catalogue)
         self.commands.on_images.setEnabled(page in (self.inspect, self.gallery))
         self.commands["export"].setEnabled(has_images or self._shows_catalogue)
@@ -240,17 +229,6 @@ class MainWindow(QMainWindow):
         self.commands["gallery"].trigger()
         self.gallery.filters.search.setFocus()
 
-    def _list_models(self) -> None:
-        self.model_box.clear()
-        reads: Reads = "photometry" if self._shows_catalogue else "images"
-        for row, manifest in enumerate(self.session.models_of(reads)):
-            self.model_box.addItem(manifest.name)
-            self.model_box.setItemData(
-                row, widgets.tooltip(manifest.description), Qt.ItemDataRole.ToolTipRole
-            )
-            if manifest in (self.session.manifest, self.session.catalogue.manifest):
-                self.model_box.setCurrentIndex(row)
-
     def _show_project(self) -> None:
         store = self.session.store
         self.setWindowTitle(valid_text(f"{store.path and store.path.stem} · {store.me} · GalMorph"))
@@ -260,26 +238,6 @@ class MainWindow(QMainWindow):
             self.banner.hide()
             self._page.setFocus()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            self._accept_as_copy(event)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if paths[0].endswith(SUFFIX):
-            self.session.open_project(Path(paths[0]), create=False)
-        elif _is_table(paths[0], fits_too=self._shows_catalogue):
-            self.catalogues.open_dropped(paths)
-        else:
-            self.session.open(paths)
-        self._accept_as_copy(event)
-
-    @staticmethod
-    def _accept_as_copy(event: QDropEvent) -> None:
-        """After a move, a file manager would delete the files."""
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-
     def closeEvent(self, event: QCloseEvent) -> None:
         for pane in self.findChildren(LabelPane):
             pane.save_edits()
@@ -288,10 +246,3 @@ class MainWindow(QMainWindow):
         for name in _REMEMBERED_SWITCHES:
             settings.setValue(name, self.commands[name].isChecked())
         self.session.close()
-
-
-def _is_table(path: str, *, fits_too: bool = False) -> bool:
-    """By its name, which does not tell a FITS table from an image."""
-    return any(
-        path.lower().endswith(end) and (fits_too or kind != "FITS") for end, kind in FORMATS.items()
-    )

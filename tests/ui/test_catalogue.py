@@ -69,7 +69,7 @@ def test_select_correct_export_and_come_back(launch, sdss, saved, samples, answe
 def test_columns_cuts_axes_order_and_the_form(launch, sdss, saved):
     user = launch(saved(sdss[:300].rename(columns={"modelMag_u": "ultraviolet"})))
     view = user.window.catalogue
-    assert "no magnitudes in u" in view.message.text()
+    assert "no magnitudes in u" in view.empty.message.text()
     user.press("Ctrl+Alt+C")
     dialog = user.window.findChild(ColumnsDialog)
     assert dialog.boxes["g"].currentText() == "modelMag_g"

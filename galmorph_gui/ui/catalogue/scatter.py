@@ -1,11 +1,14 @@
 """Points as a picture, which stays quick to pan however many there are."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.class_colours import class_colour_code
 from galmorph_gui.photometry.types import EARLY, LATE
+from galmorph_gui.review.catalogue_rows import Review
 
 # From p_early = 0 to 1.
 COLOURS = (class_colour_code(LATE), "#c9569b", class_colour_code(EARLY))
@@ -13,6 +16,28 @@ _STOPS = np.array([list(bytes.fromhex(code[1:])) for code in COLOURS])
 _TABLE = np.column_stack(
     [*(np.interp(np.linspace(0, 2, 256), range(3), part) for part in _STOPS.T), np.zeros(256)]
 ).astype(np.uint8)
+
+
+class Plotted(NamedTuple):
+    passing: Array  # the rows that the cuts and the filter leave
+    rows: Array  # those of them that have both values
+    points: Array
+    limits: Array
+
+
+def place_rows(review: Review, axes: list[str], rows: Array | str) -> Plotted:
+    """`rows` may be the name of a filter."""
+    passing = review.passing(rows) if isinstance(rows, str) else rows
+    points = np.column_stack([review.answers.catalogue.values(name) for name in axes])
+    is_placed = np.isfinite(points).all(axis=1) & np.isfinite(review.earliness)
+    limits = (
+        np.quantile(points[is_placed], [0.002, 0.998], axis=0)
+        if is_placed.any()
+        else np.zeros((2, 2))
+    )
+    limits += np.outer([-0.1, 0.1], limits[0] == limits[1])
+    shown = passing[is_placed[passing]]
+    return Plotted(passing, shown, points[shown], limits)
 
 
 def draw_points(places: Array, earliness: Array, size: tuple[int, int], zoom: float) -> Array:

@@ -2,7 +2,6 @@
 
 import html
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -17,7 +16,8 @@ from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.catalogue.diagram import Diagram
-from galmorph_gui.ui.catalogue.scatter import COLOURS
+from galmorph_gui.ui.catalogue.empty_page import EmptyPage
+from galmorph_gui.ui.catalogue.scatter import COLOURS, Plotted, place_rows
 from galmorph_gui.ui.catalogue.summary_pane import BoundariesPane, SummaryPane
 from galmorph_gui.ui.catalogue.table import RowsTable
 from galmorph_gui.ui.photometry_pane import PhotometryPane
@@ -25,13 +25,6 @@ from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.theme import class_colour, dot
 
 _HINT = "Drag to select · right-drag to pan · double-click to open an image"
-
-
-class _Plotted(NamedTuple):
-    passing: Array  # the rows that the cuts and the filter leave
-    rows: Array  # those of them that have both values
-    points: Array
-    limits: Array
 
 
 class CatalogueView(QWidget):
@@ -59,11 +52,9 @@ class CatalogueView(QWidget):
         self.image = widgets.button("Open its image", actions["open_image"].trigger)
         self.galaxy = PhotometryPane(widgets.row(self.early, self.late, spacing=4), self.image)
         self.summary, self.boundaries = SummaryPane(catalogue), BoundariesPane(catalogue, actions)
-        self.message = widgets.text(role="notice", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._mend = widgets.button("Columns…", actions["columns"].trigger)
+        self.empty = EmptyPage(catalogue, actions)
         self.pages = QStackedWidget()
-        self.pages.addWidget(self._empty_page())
+        self.pages.addWidget(self.empty)
         self.pages.addWidget(self._full_page())
         self.setLayout(widgets.column(self.pages))
         self.setFocusProxy(self.table)
@@ -83,23 +74,11 @@ class CatalogueView(QWidget):
         actions.on("zoom_in", lambda: self.isVisible() and self.diagram.box.scaleBy((0.7, 0.7)))
         actions.on("zoom_out", lambda: self.isVisible() and self.diagram.box.scaleBy((1.4, 1.4)))
         catalogue.loaded.connect(self._show_catalogue)
-        catalogue.changed.connect(self._explain)
         catalogue.reviewed.connect(self._plot)
         session.collection.query_changed.connect(self._offer_filters)
         self._show_catalogue()
         self._offer_filters()
         catalogue.reviewed.emit()
-
-    def _empty_page(self) -> QWidget:
-        buttons = widgets.row(
-            None,
-            widgets.button("Open a catalogue…", self._actions["open_catalogue"].trigger, "primary"),
-            self._mend,
-            widgets.button("Type one galaxy…", self._actions["one_galaxy"].trigger),
-            None,
-        )
-        (page := QWidget()).setLayout(widgets.column(None, self.message, buttons, None, 40))
-        return page
 
     def _full_page(self) -> QWidget:
         legend = widgets.text(role="muted")
@@ -146,19 +125,8 @@ class CatalogueView(QWidget):
         self.filter.setCurrentText(chosen)
         self._plot(new_rows=self.filter.currentText() != chosen)
 
-    def _explain(self) -> None:
-        catalogue = self._catalogue
-        waiting = (
-            "Reading the catalogue…"
-            if catalogue.is_running
-            else ("Drop a table of SDSS magnitudes here: CSV, FITS, VOTable, ECSV or Parquet.")
-        )
-        self.message.setText(valid_text(catalogue.problem or waiting))
-        self._mend.setVisible(bool(catalogue.problem) and catalogue.table is not None)
-
     def _show_catalogue(self) -> None:
         review = self._catalogue.review
-        self._explain()
         self.pages.setCurrentIndex(review is not None)
         self.table.show_rows(None, self._passing[:0])
         self._lane.drop("plot")
@@ -188,10 +156,10 @@ class CatalogueView(QWidget):
             self._describe()
             axes = [box.currentText() for box in self.axes]
             rows = self.filter.currentText() if self._is_table_stale else self._passing
-            work = partial(_plotted, review, axes, rows)
+            work = partial(place_rows, review, axes, rows)
             self._lane.submit(work, partial(self._show_plot, review, axes), key="plot")
 
-    def _show_plot(self, review: Review, axes: list[str], plotted: _Plotted) -> None:
+    def _show_plot(self, review: Review, axes: list[str], plotted: Plotted) -> None:
         self._passing = plotted.passing
         if self._are_axes_stale:
             x, y = (html.escape(name.replace("-", " − ")) for name in axes)
@@ -247,17 +215,3 @@ class CatalogueView(QWidget):
             self.image_wanted.emit(review.images[row])
         elif review:
             self._catalogue.said.emit("None of the open images matches this row.")
-
-
-def _plotted(review: Review, axes: list[str], rows: Array | str) -> _Plotted:
-    passing = review.passing(rows) if isinstance(rows, str) else rows
-    points = np.column_stack([review.answers.catalogue.values(name) for name in axes])
-    is_placed = np.isfinite(points).all(axis=1) & np.isfinite(review.earliness)
-    limits = (
-        np.quantile(points[is_placed], [0.002, 0.998], axis=0)
-        if is_placed.any()
-        else np.zeros((2, 2))
-    )
-    limits += np.outer([-0.1, 0.1], limits[0] == limits[1])
-    shown = passing[is_placed[passing]]
-    return _Plotted(passing, shown, points[shown], limits)

@@ -8,8 +8,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.ui import widgets
+from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.inspect.guides import draw_guides
-from galmorph_gui.ui.state.inspector import Inspection
+from galmorph_gui.ui.state.examiner import Inspection
 from galmorph_gui.ui.theme import SKY
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     pointed = Signal(float, float)
 
-    def __init__(self) -> None:
+    def __init__(self, actions: Actions) -> None:
         super().__init__(background=SKY)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -75,6 +77,22 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         for item in (self.overview, self.detail, self.heat, *self.overlay.values()):
             self.box.addItem(item)
         self.scene().sigMouseMoved.connect(self._point)
+        self.legend = legend = widgets.text(role="legend")
+        legend.setTextFormat(Qt.TextFormat.RichText)
+        keys = (f"<font color={colour}>━</font> {name}" for name, colour in OVERLAY_COLOURS.items())
+        legend.setText("&nbsp;&nbsp; ".join(keys))
+        back = widgets.tool(actions["whole_field"], with_text=True)
+        back.setProperty("role", "over-image")
+        back.setVisible(back.isEnabled())
+        actions["whole_field"].enabledChanged.connect(back.setVisible)
+        self.setLayout(
+            widgets.column(widgets.row(back, None), None, widgets.row(legend, None), margin=6)
+        )
+        actions["overlay"].toggled.connect(self.show_overlay)
+        actions["overlay"].toggled.connect(legend.setVisible)
+        actions.on("zoom_in", lambda: self.box.scaleBy((0.7, 0.7)))
+        actions.on("zoom_out", lambda: self.box.scaleBy((1 / 0.7, 1 / 0.7)))
+        actions["guides"].toggled.connect(self.show_guides)
 
     def draw_overlay(self, inspection: Inspection, *, is_field: bool) -> None:
         """A field has its sources' rings instead."""

@@ -62,7 +62,7 @@ class ClassificationPane(widgets.Card):
             name.capitalize(): prediction.details.get(name, "")
             for name in (manifest.details if manifest else ())
         }
-        for other in session.other_models():
+        for other in session.shelf.others():
             opinion = session.inspector.opinions.get(other.name) if prediction.label else None
             facts[other.name] = (
                 f"{opinion.label}  {percent(opinion.confidence or 0)}" if opinion else ""

@@ -12,7 +12,7 @@ from galmorph_gui.images.stretch import LIMITS, STRETCHES
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.inspect.canvas import OVERLAY_COLOURS, Canvas
+from galmorph_gui.ui.inspect.canvas import Canvas
 from galmorph_gui.ui.inspect.colour_maps import COLOUR_MAPS, colour_table
 from galmorph_gui.ui.inspect.edit_bar import EditBar
 from galmorph_gui.ui.inspect.evidence_layer import EvidenceLayer
@@ -21,7 +21,7 @@ from galmorph_gui.ui.inspect.histogram import Histogram
 from galmorph_gui.ui.inspect.part_picker import PartPicker
 from galmorph_gui.ui.inspect.readout import describe_pixel
 from galmorph_gui.ui.inspect.saving import save_figure, save_view
-from galmorph_gui.ui.state.inspector import Inspection
+from galmorph_gui.ui.state.examiner import Inspection
 from galmorph_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Viewer(widgets.Card):
         self._is_field = False
         self._dragged_limits: tuple[float, float] | None = None
         self._is_redrawing = False
-        self.canvas, self.histogram = Canvas(), Histogram()
+        self.canvas, self.histogram = Canvas(actions), Histogram()
         self.histogram.hide()
         self.picker, self.edit_bar = (
             PartPicker(session, actions),
@@ -74,27 +74,11 @@ class Viewer(widgets.Card):
             widgets.column(top, self.edit_bar, self._pages, self.histogram, margin=6, spacing=6)
         )
 
-        self._legend = legend = widgets.text(role="legend")
-        legend.setTextFormat(Qt.TextFormat.RichText)
-        keys = (f"<font color={colour}>━</font> {name}" for name, colour in OVERLAY_COLOURS.items())
-        legend.setText("&nbsp;&nbsp; ".join(keys))
-        back = widgets.tool(actions["whole_field"], with_text=True)
-        back.setProperty("role", "over-image")
-        back.setVisible(back.isEnabled())
-        actions["whole_field"].enabledChanged.connect(back.setVisible)
-        self.canvas.setLayout(
-            widgets.column(widgets.row(back, None), None, widgets.row(legend, None), margin=6)
-        )
-
         for box in choices:
             box.currentIndexChanged.connect(
                 self._start_afresh if box is self.limits else self._render
             )
-        actions["overlay"].toggled.connect(self.canvas.show_overlay)
-        actions["overlay"].toggled.connect(legend.setVisible)
         self._zoom_to_galaxy.toggled.connect(self._frame)
-        actions.on("zoom_in", lambda: self.canvas.box.scaleBy((0.7, 0.7)))
-        actions.on("zoom_out", lambda: self.canvas.box.scaleBy((1 / 0.7, 1 / 0.7)))
         actions.on("reset_zoom", self._frame)
         for name, box in zip(("stretch", "limits", "colour_map"), choices, strict=True):
             actions.on(name, partial(widgets.cycle, box))
@@ -104,7 +88,6 @@ class Viewer(widgets.Card):
         self.canvas.pointed.connect(self._describe_pixel)
         session.inspector.inspected.connect(self._follow_inspection)
         session.collection.shown_changed.connect(self._follow_field)
-        actions["guides"].toggled.connect(self.canvas.show_guides)
         actions["histogram"].toggled.connect(self._show_histogram)
         actions.on("save_view", lambda: save_view(self, session))
         actions.on("save_figure", lambda: save_figure(self, session))
@@ -136,7 +119,7 @@ class Viewer(widgets.Card):
         if is_field != self._is_field and self.inspection:
             self._is_field = is_field
             self.canvas.draw_overlay(self.inspection, is_field=is_field)
-            self._legend.setVisible(not is_field)
+            self.canvas.legend.setVisible(not is_field)
             self._frame()
 
     def _render(self) -> None:

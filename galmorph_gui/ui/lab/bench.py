@@ -52,7 +52,7 @@ class Bench(QObject):
         self.verdict = Verdict()
         self._is_watched = False
         session.inspector.inspected.connect(self._follow_image)
-        session.models_changed.connect(self._judge)
+        session.shelf.changed.connect(self._judge)
         session.collection.query_changed.connect(self.judged)
 
     @property
@@ -117,7 +117,7 @@ class Bench(QObject):
     def _judge(self) -> None:
         session = self.session
         if self._is_watched and self.specimen and session.manifest:
-            ask = partial(self._ask, self.specimen, [session.manifest, *session.other_models()])
+            ask = partial(self._ask, self.specimen, [session.manifest, *session.shelf.others()])
             session.inspector.opinion_lane.submit(ask, key="lab verdict")
 
     def _ask(self, specimen: Specimen, manifests: list[Manifest]) -> None:
@@ -127,7 +127,9 @@ class Bench(QObject):
         strengths = order_strengths(ZernikeFeatures().extract(image, source)) if source else None
         for manifest in manifests:
             with suppress(ModelError):  # the inspector reports it if that model is chosen
-                predictions[manifest.name] = inspector.model(manifest).predict(image, source)
+                predictions[manifest.name] = inspector.examiner.model(manifest).predict(
+                    image, source
+                )
             verdict = Verdict(dict(predictions), strengths)
             inspector.opinion_lane.post(partial(self._publish, specimen, verdict))
             if specimen is not self.specimen or specimen.scene not in (None, self.scene):

@@ -37,7 +37,7 @@ class Answers(widgets.Card):
         self.bars.set_bars(
             [Bar(n, p, percent(p) if chosen.label else "") for n, p in shares.items()]
         )
-        others = [each.name for each in bench.session.other_models()]
+        others = [each.name for each in bench.session.shelf.others()]
         self.others.set_facts({name: _brief(predictions.get(name)) for name in others})
         self.warning.setText(", ".join(chosen.flags))
         self.warning.setToolTip("\n".join(FLAGS[flag] for flag in chosen.flags))

@@ -1,47 +1,25 @@
-"""Read, analyse and classify the current file, and the next one ahead of time."""
+"""Keep the current file inspected, follow its edits, and work on the next one ahead of time."""
 
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from galmorph_gui.arrays import Array
 from galmorph_gui.classify.manifest import Manifest
-from galmorph_gui.classify.pool import Worker, attempt
+from galmorph_gui.classify.pool import Worker
 from galmorph_gui.classify.prediction import Prediction
-from galmorph_gui.classify.result import Result
-from galmorph_gui.errors import GalMorphError, ImageError, ModelError
-from galmorph_gui.images.edit import NO_EDIT, Edit
-from galmorph_gui.images.files import file_state
+from galmorph_gui.errors import ModelError
+from galmorph_gui.images.edit import Edit
 from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.ui.state import isolated
 from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.examiner import SMALL_BYTES, Examiner, Inspection
 from galmorph_gui.ui.state.lane import Lane
 
 if TYPE_CHECKING:  # the window opens before these are imported
-    from galmorph_gui.classify.analysis import Analysis
     from galmorph_gui.classify.evidence import Evidence
-    from galmorph_gui.classify.model import Model
-    from galmorph_gui.images.sky_image import SkyImage
-
-_REMEMBERED = 4
-_SMALL_BYTES = 32 << 20  # only images this small are kept or read ahead
-
-
-@dataclass(frozen=True, eq=False)
-class Inspection:
-    item: Item
-    result: Result
-    image: "SkyImage | None" = None
-    analysis: "Analysis | None" = None
-    outlines: list[Array] = field(default_factory=list)
-    neighbour_outlines: list[Array] = field(default_factory=list)
-    edit: Edit = NO_EDIT
-    unedited: "SkyImage | None" = None
 
 
 class Inspector(QObject):
@@ -58,9 +36,7 @@ class Inspector(QObject):
         self._is_watched = self._is_loading = False
         self._chosen: Manifest | None = None
         self._others: list[Manifest] = []
-        self._reader: Worker | None = None
-        self._models: dict[tuple[str, str], Model] = {}
-        self._recent: OrderedDict[object, Inspection] = OrderedDict()
+        self.examiner = Examiner(self._edit_of)
         # Label keys already act on the new file, so the old one must not stay on screen.
         self._clear_if_slow = QTimer(self, singleShot=True, interval=150)
         self._clear_if_slow.timeout.connect(lambda: self._publish(None))
@@ -76,13 +52,15 @@ class Inspector(QObject):
     @property
     def device(self) -> str:
         """What the chosen model really runs on, once it is loaded."""
-        model = self._chosen and self._models.get((self._chosen.name, self._chosen.fingerprint))
+        model = self._chosen and self.examiner.models.get(
+            (self._chosen.name, self._chosen.fingerprint)
+        )
         return model.device if model else "not loaded yet"
 
     def use(self, chosen: Manifest, others: list[Manifest]) -> None:
         self._chosen, self._others = chosen, others
-        self._reader = self._reader or Worker(isolated.read, niceness=0)
-        self.lane.submit(partial(self.model, chosen), key="model")
+        self.examiner.reader = self.examiner.reader or Worker(isolated.read, niceness=0)
+        self.lane.submit(partial(self.examiner.model, chosen), key="model")
         self._inspect()
 
     def watch(self, is_watched: bool) -> None:
@@ -98,16 +76,18 @@ class Inspector(QObject):
         inspection, chosen = self.inspection, self._chosen
         if inspection and chosen and (image := inspection.image) and (seen := inspection.analysis):
             self.opinion_lane.submit(
-                lambda: self.model(chosen).evidence(image, seen.source), done, key="evidence"
+                lambda: self.examiner.model(chosen).evidence(image, seen.source),
+                done,
+                key="evidence",
             )
 
     def close(self) -> None:
-        if self._reader:
-            self._reader.interrupt()
+        if self.examiner.reader:
+            self.examiner.reader.interrupt()
         self.lane.close()
         self.opinion_lane.close()
-        if self._reader:
-            self._reader.stop()
+        if self.examiner.reader:
+            self.examiner.reader.stop()
 
     def _edit_of(self, item: Item, key: str | None) -> Edit:
         if (draft := self.draft) and draft[0] is item:
@@ -138,7 +118,11 @@ class Inspector(QObject):
             if is_another and not self._clear_if_slow.isActive():
                 self._clear_if_slow.start()
             self._is_loading = True
-            self.lane.submit(partial(self._load, item, self._chosen), self._finish, key="current")
+            self.lane.submit(
+                partial(self.examiner.examine, item, self._chosen, self.inspection),
+                self._finish,
+                key="current",
+            )
 
     def _finish(self, inspection: Inspection) -> None:
         self._is_loading = False
@@ -167,70 +151,21 @@ class Inspector(QObject):
                 ask = partial(self._ask_others, inspection, self._others)
                 self.opinion_lane.submit(ask, self._publish_opinions, key="opinions")
             following = collection.shown[collection.position + 1 : collection.position + 2]
-            if following and inspection.image.pixels.nbytes < _SMALL_BYTES:
-                self.lane.submit(partial(self._load, following[0], self._chosen), key="next")
+            if following and inspection.image.pixels.nbytes < SMALL_BYTES:
+                self.lane.submit(
+                    partial(self.examiner.examine, following[0], self._chosen, None), key="next"
+                )
 
     def _publish_opinions(self, opinions: dict[str, Prediction]) -> None:
         self.opinions = opinions
         self.opinions_changed.emit()
-
-    # The rest runs on the lanes.
-
-    def model(self, manifest: Manifest) -> "Model":
-        from galmorph_gui.classify.model import Model
-
-        key = manifest.name, manifest.fingerprint
-        if key not in self._models:
-            self._models[key] = Model(manifest)
-        return self._models[key]
-
-    def _load(self, item: Item, manifest: Manifest) -> Inspection:
-        state = file_state(item.path)
-        key = item, state, manifest.fingerprint
-        inspection = self._recent.pop(key, None)
-        shown = self.inspection
-        if not inspection and shown and shown.item is item and shown.result.file_state == state:
-            image = shown.unedited
-        else:
-            image = inspection.unedited if inspection else None
-        if inspection and inspection.edit != self._edit_of(item, inspection.result.object_key):
-            inspection = None
-        outcome = inspection or attempt(
-            lambda _: self._analyse(item, image, state, manifest), item.path
-        )
-        if isinstance(outcome, GalMorphError):
-            return Inspection(item, Result(error=str(outcome)))
-        if outcome.image and outcome.image.pixels.nbytes < _SMALL_BYTES:
-            self._recent[key] = outcome
-            if len(self._recent) > _REMEMBERED:
-                self._recent.popitem(last=False)
-        return outcome
-
-    def _read(self, path: str) -> "SkyImage":
-        assert self._reader is not None
-        if isinstance(parcel := self._reader.call(path), ImageError):
-            raise parcel
-        return isolated.unwrap(parcel)
-
-    def _analyse(
-        self, item: Item, read: "SkyImage | None", state: str, manifest: Manifest
-    ) -> Inspection:
-        from galmorph_gui.classify.analysis import analyse, classify_source
-
-        unedited = read or self._read(item.path)
-        image = unedited.with_edit(edit := self._edit_of(item, unedited.object_key))
-        analysis = analyse(image)
-        source = analysis.source if analysis else None
-        result = classify_source(self.model(manifest), image, source, state)
-        outlines = (source.outlines(), source.outlines(neighbours=True)) if source else ([], [])
-        return Inspection(item, result, image, analysis, *outlines, edit, unedited)
 
     def _ask_others(self, inspection: Inspection, others: list[Manifest]) -> dict[str, Prediction]:
         opinions = {}
         for manifest in others:
             if inspection is self.inspection and inspection.image and inspection.analysis:
                 with suppress(ModelError):  # it is reported if the user chooses that model
-                    model = self.model(manifest)
+                    model = self.examiner.model(manifest)
                     opinion = model.predict(inspection.image, inspection.analysis.source)
                     opinions[manifest.name] = opinion
         return opinions

@@ -6,15 +6,12 @@ from typing import cast
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from galmorph_gui.classify import storage
-from galmorph_gui.classify.library import list_models
-from galmorph_gui.classify.manifest import Manifest, Reads
-from galmorph_gui.classify.result import Result
+from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.images.files import file_state
 from galmorph_gui.locations import user_folder
 from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.review.project import Project, login_name
-from galmorph_gui.review.query import REVIEW_QUEUE, Query
+from galmorph_gui.review.query import Query
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.batch import Batch
 from galmorph_gui.ui.state.catalogue import OpenCatalogue
@@ -26,15 +23,14 @@ from galmorph_gui.ui.state.labelling import Labelling
 from galmorph_gui.ui.state.lane import Lane
 from galmorph_gui.ui.state.likenesses import Likenesses
 from galmorph_gui.ui.state.shapes import Shapes
+from galmorph_gui.ui.state.shelf import Shelf
 from galmorph_gui.ui.state.store import Store
 from galmorph_gui.ui.state.thumbnails import Thumbnails
 
 _RECENT_KEPT = 10
-_OPINIONS_SHOWN = 6
 
 
 class Session(QObject):
-    models_changed = Signal()
     said = Signal(str)
     failed = Signal(str)
 
@@ -42,7 +38,6 @@ class Session(QObject):
         super().__init__(parent)
         ini = str(user_folder() / "settings.ini")
         self.settings = QSettings(ini, QSettings.Format.IniFormat, self)
-        self.library: list[Manifest] = []
         self.manifest: Manifest | None = None
         self.collection = Collection(self)
         self.store = Store(self.collection, self)
@@ -57,6 +52,8 @@ class Session(QObject):
         self.catalogue = OpenCatalogue(self.collection, self.store, self)
 
         self.lane = Lane(self)  # short jobs, such as drawing
+        self.shelf = Shelf(self.settings, self.lane, self)
+        self.shelf.changed.connect(self._use_models)
         self._opened_paths: list[str] = []
         self._peeked: Item | None = None
         self._is_searching = self._is_started = False
@@ -82,7 +79,7 @@ class Session(QObject):
 
         if paths:
             self.open(paths)
-        self.reload_models()
+        self.shelf.reload()
         missing, last = "", str(self.settings.value("project", ""))
         me = str(self.settings.value("labeller", login_name()))
         if project is None and last and not os.path.exists(last):
@@ -189,60 +186,23 @@ class Session(QObject):
 
     # Models
 
-    def models_of(self, reads: Reads) -> list[Manifest]:
-        return [manifest for manifest in self.library if manifest.reads == reads]
-
-    def reload_models(
-        self, choose: str | None = None, first_answers: dict[Item, Result] | None = None
-    ) -> None:
-        """`first_answers` are shown until the chosen model's batch reaches each image."""
-
-        def use(library: list[Manifest]) -> None:
-            self.library = library
-            self.choose_model(choose)
-            if first_answers:
-                self.collection.set_results(first_answers.items())
-                self.collection.refresh(to_start=self.collection.query.order == REVIEW_QUEUE)
-
-        self.lane.submit(list_models, use, key="models")
-
-    def rename_model(self, manifest: Manifest, name: str, *, choose: bool = False) -> None:
-        is_chosen = choose or manifest in (self.manifest, self.catalogue.manifest)
-        self.lane.submit(
-            lambda: storage.rename_model(manifest, name),
-            lambda renamed: self.reload_models(renamed.name if is_chosen else None),
-        )
-
-    def choose_model(self, name: str | None) -> None:
-        """For images or for photometry, whichever it reads. The other choice stays."""
-
-        def chosen(reads: Reads, setting: str) -> Manifest:
-            models = {manifest.name: manifest for manifest in self.models_of(reads)}
-            wanted = name, str(self.settings.value(setting, "")), next(iter(models))
-            manifest = next(models[each] for each in wanted if each in models)
-            self.settings.setValue(setting, manifest.name)
-            return manifest
-
-        if not (self.models_of("images") and self.models_of("photometry")):
-            self.failed.emit("The bundled models are missing: install GalMorph again.")
-            return
-        self.catalogue.use(chosen("photometry", "photometric_model"))
-        before, self.manifest = self.manifest, chosen("images", "model")
+    def _use_models(self) -> None:
+        self.catalogue.use(self.shelf.chosen["photometry"])
+        before, self.manifest = self.manifest, self.shelf.chosen["images"]
         if before != self.manifest:
             self.batch.abandon()
             for item in self.collection.items:
                 item.models_disagree = False
             self.collection.set_results((item, None) for item in self.collection.items)
             self.classify()
-        self.inspector.use(self.manifest, self.other_models())
+        self.inspector.use(self.manifest, self.shelf.others())
         self.thumbnails.start()
-        self.models_changed.emit()
 
     def classify(self, *, ask_others: bool = False) -> None:
         """Classify whatever the journal does not hold yet."""
         if self.manifest and self._is_started and not self._is_searching:
             self._show_saved_labels()
-            others = self.other_models()
+            others = self.shelf.others()
             self.batch.classify(self.store.path, self.manifest, others, ask_others=ask_others)
             self._follow_embeddings(is_final=False)
 
@@ -253,12 +213,6 @@ class Session(QObject):
     def set_blind(self, is_blind: bool) -> None:
         """Filters and orders by the model's answer would give it away, so they go too."""
         self.collection.set_query(**vars(Query(self.collection.query.text, blind=is_blind)))
-
-    def other_models(self) -> list[Manifest]:
-        """Those whose opinions show beside the chosen model's."""
-        return [each for each in self.models_of("images") if each is not self.manifest][
-            :_OPINIONS_SHOWN
-        ]
 
     def close(self) -> None:
         activities = self.batch, self.errand, self.training, self.catalogue

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from galmorph_gui.classify.pool import attempt
-from galmorph_gui.ui.state.inspector import Inspection, Inspector
+from galmorph_gui.ui.state.examiner import Inspection
+from galmorph_gui.ui.state.inspector import Inspector
 
 if TYPE_CHECKING:  # the window opens before these are imported
     from galmorph_gui.classify.shapes import Measurement

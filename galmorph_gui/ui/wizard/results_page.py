@@ -76,9 +76,9 @@ class UsePage(Page):
     def use(self) -> None:
         manifest, name = self.plan.models[self.plan.chosen], self.name.text().strip()
         if name in ("", manifest.name):
-            self.session.reload_models(manifest.name)
+            self.session.shelf.reload(manifest.name)
         else:
-            self.session.rename_model(manifest, name, choose=True)
+            self.session.shelf.rename(manifest, name, choose=True)
 
 
 def _figures(metrics: dict[str, Any]) -> dict[str, str]:

@@ -59,7 +59,7 @@ class RunPage(Page):
 
     def _add_model(self, manifest: Manifest) -> None:
         self.plan.models.append(manifest)
-        self.session.reload_models()
+        self.session.shelf.reload()
         self.session.said.emit(f"Trained {manifest.name}: {manifest.metrics['summary']}")
 
     def _add_epoch(self, epoch: Epoch) -> None:

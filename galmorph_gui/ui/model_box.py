@@ -1,0 +1,32 @@
+"""The menu of models: photometric ones on the Catalogue view, and image models elsewhere."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
+
+from galmorph_gui.ui import widgets
+from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.state.shelf import Shelf
+
+
+class ModelBox(QComboBox):
+    def __init__(self, shelf: Shelf, actions: Actions) -> None:
+        super().__init__()
+        self._shelf, self._catalogue = shelf, actions["catalogue"]
+        self.setToolTip("The model that classifies")
+        self.setAccessibleName(self.toolTip())
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        actions.on("next_model", lambda: shelf.choose(widgets.cycle(self)))
+        self.textActivated.connect(shelf.choose)
+        shelf.changed.connect(self._list)
+        self._catalogue.toggled.connect(self._list)
+
+    def _list(self) -> None:
+        self.clear()
+        models = self._shelf.of_kind("photometry" if self._catalogue.isChecked() else "images")
+        for row, manifest in enumerate(models):
+            self.addItem(manifest.name)
+            self.setItemData(
+                row, widgets.tooltip(manifest.description), Qt.ItemDataRole.ToolTipRole
+            )
+            if manifest in self._shelf.chosen.values():
+                self.setCurrentIndex(row)

@@ -1,0 +1,94 @@
+"""Read, analyse and classify one file. All of it runs on the inspector's lanes."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from galmorph_gui.arrays import Array
+from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.pool import Worker, attempt
+from galmorph_gui.classify.result import Result
+from galmorph_gui.errors import GalMorphError, ImageError
+from galmorph_gui.images.edit import NO_EDIT, Edit
+from galmorph_gui.images.files import file_state
+from galmorph_gui.review.item import Item
+from galmorph_gui.ui.state import isolated
+
+if TYPE_CHECKING:  # the window opens before these are imported
+    from galmorph_gui.classify.analysis import Analysis
+    from galmorph_gui.classify.model import Model
+    from galmorph_gui.images.sky_image import SkyImage
+
+_REMEMBERED = 4
+SMALL_BYTES = 32 << 20  # only images this small are kept or read ahead
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    item: Item
+    result: Result
+    image: "SkyImage | None" = None
+    analysis: "Analysis | None" = None
+    outlines: list[Array] = field(default_factory=list)
+    neighbour_outlines: list[Array] = field(default_factory=list)
+    edit: Edit = NO_EDIT
+    unedited: "SkyImage | None" = None
+
+
+class Examiner:
+    def __init__(self, edit_of: Callable[[Item, str | None], Edit]) -> None:
+        self._edit_of = edit_of
+        self.reader: Worker | None = None
+        self.models: dict[tuple[str, str], Model] = {}  # by name and fingerprint
+        self._recent: OrderedDict[object, Inspection] = OrderedDict()
+
+    def model(self, manifest: Manifest) -> "Model":
+        from galmorph_gui.classify.model import Model
+
+        key = manifest.name, manifest.fingerprint
+        if key not in self.models:
+            self.models[key] = Model(manifest)
+        return self.models[key]
+
+    def examine(self, item: Item, manifest: Manifest, shown: Inspection | None) -> Inspection:
+        """The pixels of a recent inspection, or of the one that is shown, are not read again."""
+        state = file_state(item.path)
+        key = item, state, manifest.fingerprint
+        known = self._recent.pop(key, None)
+        outcome: Inspection | GalMorphError
+        if known and known.edit == self._edit_of(item, known.result.object_key):
+            outcome = known
+        else:
+            if shown and shown.item is item and shown.result.file_state == state:
+                known = shown
+            image = known.unedited if known else None
+            outcome = attempt(
+                lambda path: self._analyse(item, image or self._read(path), state, manifest),
+                item.path,
+            )
+        if isinstance(outcome, GalMorphError):
+            return Inspection(item, Result(error=str(outcome)))
+        if outcome.image and outcome.image.pixels.nbytes < SMALL_BYTES:
+            self._recent[key] = outcome
+            if len(self._recent) > _REMEMBERED:
+                self._recent.popitem(last=False)
+        return outcome
+
+    def _read(self, path: str) -> "SkyImage":
+        assert self.reader is not None
+        if isinstance(parcel := self.reader.call(path), ImageError):
+            raise parcel
+        return isolated.unwrap(parcel)
+
+    def _analyse(
+        self, item: Item, unedited: "SkyImage", state: str, manifest: Manifest
+    ) -> Inspection:
+        from galmorph_gui.classify.analysis import analyse, classify_source
+
+        image = unedited.with_edit(edit := self._edit_of(item, unedited.object_key))
+        analysis = analyse(image)
+        source = analysis.source if analysis else None
+        result = classify_source(self.model(manifest), image, source, state)
+        outlines = (source.outlines(), source.outlines(neighbours=True)) if source else ([], [])
+        return Inspection(item, result, image, analysis, *outlines, edit, unedited)
