@@ -11,7 +11,7 @@ root = Path(SPECPATH).parent
 package = Path(galmorph_gui.__file__).parent
 
 networks = ["torch", "torchvision", "timm", "onnxscript", "onnx_ir", "triton", "sympy", "huggingface_hub"]
-unused = ["tkinter", "matplotlib", "IPython", "pytest", "dask", "distributed", "statmorph", "photutils", "mypy", "PyQt5", "PyQt6"]
+unused = ["tkinter", "matplotlib", "IPython", "pytest", "dask", "distributed", "statmorph", "photutils", "mypy", "_pytest", "cuda", "tornado", "readline", "PyQt5", "PyQt6"]
 datas = [(str(root / name), f"galmorph_gui/{name}") for name in ("models", "resources", "docs")]
 datas += copy_metadata("galmorph-gui") + collect_data_files("pyqtgraph", includes=["colors/**"])
 modules = collect_submodules("galmorph_gui")
@@ -28,7 +28,8 @@ analysis = Analysis(
     # These read their own source when they export a network.
     module_collection_mode={"onnxscript": "pyz+py", "timm": "pyz+py", "galmorph_gui": "pyz+py"},
 )
-needless = ("/tests/", "libarrow_flight", "_flight.", "pyarrow/include/", "pyarrow/src/", "Qt/translations/")
+needless = ["/tests/", "pyarrow/include/", "pyarrow/src/", "Qt/translations/", "libqgtk3", "libgtk-3"]
+needless += [f"{kind}{service}" for kind in ("libarrow_", "pyarrow/_") for service in ("flight", "s3", "gcs", "azure")]
 binaries, datas = (
     [entry for entry in entries if not any(part in Path(entry[0]).as_posix() for part in needless)]
     for entries in (analysis.binaries, analysis.datas)

@@ -51,7 +51,8 @@ def for_linux(folder: Path, name: str, version: str) -> list[Path]:
         (root / "usr/bin").mkdir()
         (root / "usr/bin/galmorph").symlink_to("/opt/galmorph/galmorph")
         subprocess.run(
-            ["dpkg-deb", "--root-owner-group", "-Zxz", "-z2", "--build", root, package], check=True
+            ["dpkg-deb", "--root-owner-group", "-Zzstd", "-z9", "--build", root, package],
+            check=True,
         )
     return [archive, package]
 
