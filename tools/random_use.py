@@ -3,6 +3,7 @@
 python tools/random_use.py DATA SECONDS [SEED]
 """
 
+import faulthandler
 import random
 import shutil
 import sys
@@ -89,11 +90,7 @@ def report(kind, error, trace):
 
 if __name__ == "__main__":
     data, seconds = Path(sys.argv[1]), float(sys.argv[2])
-    draw, errors, recent = (
-        random.Random((sys.argv[3:4] and sys.argv[3]) or 0),
-        set(),
-        deque(maxlen=6),
-    )
+    draw, errors, recent = random.Random("".join(sys.argv[3:])), set(), deque(maxlen=6)
     with tempfile.TemporaryDirectory() as environ["GALMORPH_HOME"]:
         home = Path(environ["GALMORPH_HOME"])
         images = shutil.copytree(RESOURCES / "samples", home / "images")
@@ -106,6 +103,7 @@ if __name__ == "__main__":
             while time.monotonic() - started < seconds * quarter / 4:
                 QTimer.singleShot(draw.choice([20, 40, 80, 300]), (loop := QEventLoop()).quit)
                 QTimer.singleShot(0, lambda: recent.append(act(window)))
+                faulthandler.dump_traceback_later(30, exit=True)  # the window has hung
                 loop.exec()
             memory = psutil.Process().memory_info().rss / 1e6
             print(f"{quarter}/4: {memory:.0f} MB, {threading.active_count()} threads", flush=True)
