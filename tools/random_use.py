@@ -25,7 +25,9 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFileDialog,
+    QPlainTextEdit,
     QSlider,
+    QTextEdit,
 )
 
 from galmorph_gui.locations import RESOURCES
@@ -75,8 +77,11 @@ def act(window):
             QPoint(draw.randint(0, target.width()), draw.randint(0, target.height()))
             for _ in range(2)
         )
+        is_text = isinstance(
+            control, QTextEdit | QPlainTextEdit
+        )  # whose drags wait for a real mouse
         QTest.mousePress(target, LEFT, pos=start)
-        QTest.mouseMove(target, end := draw.choice([start, end]), 20)
+        QTest.mouseMove(target, end := start if is_text else draw.choice([start, end]), 20)
         QTest.mouseRelease(target, LEFT, pos=end)
     return f"{type(control).__name__} {control.accessibleName() or control.toolTip()}"
 

@@ -38,7 +38,10 @@ class Model:
     def predict(self, image: SkyImage, source: Source | None) -> Prediction:
         manifest, flags = self.manifest, image_flags(image, source)
         if source is None or "too-small" in flags:
-            is_unfamiliar = "unfamiliar" in manifest.flags and "blank" not in flags
+            # Noise ends up here, but so does a small source that was pointed out.
+            is_unfamiliar = "unfamiliar" in manifest.flags and not (
+                "blank" in flags or image.edit.target
+            )
             return Prediction(flags=(*flags, "unfamiliar") if is_unfamiliar else flags)
         shares, answers = self._ask_stages(image, source)
         flags += tuple(flag for flag, least in manifest.flags.items() if answers[flag][0] >= least)

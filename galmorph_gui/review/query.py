@@ -34,7 +34,8 @@ def review_rank(item: Item) -> float:
         group = 4
     else:
         is_disputed = item.models_disagree or item.photometry_disagrees
-        group = 1 if confidence < UNCERTAIN_BELOW else 2 if is_disputed else 3
+        is_doubtful = confidence < UNCERTAIN_BELOW or "uncertain" in item.flags
+        group = 1 if is_doubtful else 2 if is_disputed else 3
     return 2 * group + confidence  # floats sort far faster than pairs, and a sort holds the GIL
 
 

@@ -26,7 +26,9 @@ def test_a_real_field_gives_a_row_and_a_region_for_each_source(galmorph, data, t
         assert row["label"] == "spiral"
     sky = read_image(path).sky_position(float(row["x"]) - 1, float(row["y"]) - 1)
     assert (float(row["ra"]), float(row["dec"])) == pytest.approx(sky, abs=1e-5)
-    assert {r["label"] for r in rows if "too-small" in r["flags"]} == {""}
+    assert {(r["label"], r["flags"]) for r in rows if "too-small" in r["flags"]} == {
+        ("", "too-small")
+    }
     regions = (tmp_path / "out.reg").read_text().splitlines()[1:]
     assert len(regions) == len(rows) and regions[rows.index(row)].startswith(
         f"icrs;circle({sky[0]:.3f}"[:-1]

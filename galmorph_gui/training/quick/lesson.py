@@ -60,6 +60,8 @@ class Lesson:
         stage = replace(
             default.stages[0], classes=own.classes, weights=own.weights, sha256=own.sha256
         )
+        if not dataset.known_classes:  # the network's doubt is about its own classes
+            stage = replace(stage, flags={k: v for k, v in stage.flags.items() if k != "uncertain"})
         settings = {"method": "quick", "seed": self._seed, "encoder": default.identity}
         counts = {label: dataset.counts[label] for label in self.classes}
         metrics = summarise([self._trial], self.classes) | {

@@ -27,7 +27,6 @@ class Likenesses(QObject):
         """Until a batch has finished, each question takes in what it has reached so far."""
         self._source, self._is_final = (self._collection.items, project, manifest), is_final
         source = self._source
-        self.lane.drop("order")
         self.lane.submit(
             lambda: self._build(source if is_final and manifest.encoder else None), key="build"
         )
