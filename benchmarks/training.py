@@ -13,14 +13,14 @@ from sklearn.metrics import roc_curve
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from galmorph_gui import read_image, segment, zernike_moments
-from galmorph_gui.classify.features import ZernikeFeatures
+from galmorph_gui import load_model, read_image, segment, zernike_moments
+from galmorph_gui.classify.features import ZernikeFeatures, features_from
 from galmorph_gui.morphology.cutout import crop_square
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.datasets import from_table
 from galmorph_gui.training.evaluation import held_out, score
 from galmorph_gui.training.extraction import extract, oversampled
-from galmorph_gui.training.paper_models import oversampled_gate
+from galmorph_gui.training.paper_models import gate_and_types, oversampled_gate
 from galmorph_gui.training.svm import PENALTY, fit_machine
 
 
@@ -61,6 +61,39 @@ def svm():
             f"SVM, {count} at a time: {own * 1e3:.3f} ms each; "
             f"libsvm {theirs * 1e3:.2f} ms; {theirs / own:.1f}×"
         )
+
+
+def from_files():
+    """The bundled chain from file to label, and the same with libsvm in place of its machines."""
+    model, peers = load_model("zernike-svm"), []
+    for dataset, stage in zip(
+        gate_and_types(DATA / "gz2" / "labels.csv"), model.manifest.stages, strict=True
+    ):
+        features = features_from(stage.preprocessing)
+        for run in ("first", "cached"):
+            started = time.perf_counter()
+            samples = extract(dataset, features, Monitor())
+            print(
+                f"Features of {len(samples.labels)}, {run}: {time.perf_counter() - started:.1f} s"
+            )
+        peers.append(
+            (
+                features,
+                SVC(C=PENALTY, class_weight="balanced").fit(samples.features, samples.labels),
+            )
+        )
+
+    def with_libsvm(image):
+        source = segment(image)
+        return [svm.predict(features.extract(image, source)[None]) for features, svm in peers]
+
+    own, theirs = (
+        median_seconds(lambda way=way: [way(read_image(path)) for path in IMAGES[:200]], 3) / 200
+        for way in (model.classify, with_libsvm)
+    )
+    print(
+        f"File to label: {own * 1e3:.1f} ms; with libsvm {theirs * 1e3:.1f} ms; {theirs / own:.1f}×"
+    )
 
 
 def oversampling():
@@ -141,4 +174,5 @@ if __name__ == "__main__":
             cv2.setNumThreads(0)
             with threadpool_limits(1):
                 moments()
+                from_files()
                 svm()

@@ -83,9 +83,10 @@ class Worker:
         theirs.close()
         self.has_started = False
 
-    def call(self, path: str) -> Any:
+    def call(self, path: str, meanwhile: Callable[[], object] = lambda: None) -> Any:
         """Wait for one file's result or ImageError."""
         self.give((0, path))
+        meanwhile()
         while not (finished := self.take()):
             pass
         return finished[0][1]

@@ -91,10 +91,12 @@ def zernike_reconstruct(moments: ArrayLike, size: int = 200, *, order: int | Non
     return images
 
 
+@lru_cache(maxsize=4)
 def unit_disc(size: int) -> Array:
     """(size, size) bool: the pixels that the moments describe."""
     centres = _pixel_centres(size)
     inside: Array = np.hypot(centres, centres[:, None]) <= 1
+    inside.flags.writeable = False
     return inside
 
 

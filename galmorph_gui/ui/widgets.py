@@ -187,9 +187,9 @@ class Facts(QWidget):
         super().__init__()
         self.facts: dict[str, str] = {}
 
-    def set_facts(self, facts: dict[str, str]) -> None:
+    def set_facts(self, facts: dict[str, str], *, least_lines: int = 0) -> None:
         self.facts = facts
-        self.setFixedHeight(len(facts) * (self.fontMetrics().height() + 3))
+        self.setFixedHeight(max(len(facts), least_lines) * (self.fontMetrics().height() + 3))
         self.setAccessibleDescription(", ".join(map(" ".join, facts.items())))
         self.update()
 

@@ -72,7 +72,7 @@ class Spectrum(widgets.Card):
         self.stems.setData(*_segments(FLOOR, tips if kept is None else np.where(kept, tips, FLOOR)))
         self._tips.setData(*_segments(tips - 0.04, tips))
         self.overlay.setData(*_segments(others - 0.02, others))
-        self.plot.setYRange(FLOOR, np.max([self._top, *tips, *others]) + 0.3, padding=0)
+        self.plot.setYRange(FLOOR, np.max(np.r_[tips, others], initial=self._top) + 0.3, padding=0)
         self._weigh_stems()
 
     def set_order(self, order: int) -> None:

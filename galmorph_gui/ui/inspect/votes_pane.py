@@ -4,6 +4,7 @@ from galmorph_gui.ui import widgets
 from galmorph_gui.ui.bars import percent
 from galmorph_gui.ui.state.session import Session
 
+_USUAL_LINES = 9  # kept for it, so that the panes below stay where they are
 _ABOUT = "The likeliest answer to each Galaxy Zoo question that applies, and its predicted share."
 
 
@@ -25,5 +26,8 @@ class VotesPane(widgets.Card):
             for question, shares in inspection.result.prediction.votes.shares().items():
                 answer = max(shares, key=shares.__getitem__)
                 facts[question.capitalize()] = f"{answer}  {percent(shares[answer])}"
-        self.facts.set_facts(facts)
-        self.setVisible(bool(facts))
+        self.facts.set_facts(facts, least_lines=_USUAL_LINES)
+        manifest = self._session.manifest
+        self.setVisible(
+            bool(manifest and manifest.questions) and not self._session.collection.query.blind
+        )

@@ -3,6 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from galmorph_gui.arrays import Array
@@ -77,7 +79,9 @@ class Examiner:
 
     def _read(self, path: str) -> "SkyImage":
         assert self.reader is not None
-        if isinstance(parcel := self.reader.call(path), ImageError):
+        # astropy is slow to import, so that is done while the first FITS file is being read.
+        module = "astropy.wcs.utils" if ".fit" in path.lower() else __name__
+        if isinstance(parcel := self.reader.call(path, partial(import_module, module)), ImageError):
             raise parcel
         return isolated.unwrap(parcel)
 
