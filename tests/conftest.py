@@ -16,6 +16,11 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_make_parametrize_id(val):
+    """Bytes may hold the time, and each process must give a test the same name."""
+    return "bytes" if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Keeps each test away from the user's own project, settings and models."""

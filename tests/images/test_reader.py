@@ -71,7 +71,7 @@ def test_grey_is_the_papers():
         (b"\n<!DOCTYPE html><html>404</html>", "web page"),
         (b"ra,dec\n1,2\n", "not a FITS, JPEG, PNG or TIFF"),
         (b"SIMPLE  =                    T", "truncated"),
-        (gzip.compress(os.urandom(300))[:100], "truncated"),
+        (gzip.compress(np.random.default_rng(0).bytes(300))[:100], "truncated"),
         (b"\xff\xd8\xff\xe0", "truncated"),
     ],
 )
