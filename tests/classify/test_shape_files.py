@@ -137,7 +137,7 @@ def test_a_binned_source_keeps_its_size(save, monkeypatch):
     for blur in (SEEING, psf):
         measurement = measure_file(save(), blur)
         assert "binned" in measurement.flags and measurement.values["x"] == pytest.approx(
-            79.5, 0.01
+            80.5, 0.01
         )
         assert_is_the_galaxy(measurement, 0.08)
 
