@@ -18,6 +18,7 @@ from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.session import Session
 
+_PICTURE_WIDTH = 720
 _FIRST_PAGES = ("tour", "window")
 
 
@@ -27,7 +28,9 @@ class _Page(QTextBrowser):
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
         picture = QImage(str(MANUAL / QUrl(name).fileName()))
-        picture.setDevicePixelRatio(max(1, picture.width() / 760))
+        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+        picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), smooth)
+        picture.setDevicePixelRatio(ratio)
         return picture
 
 
@@ -46,6 +49,7 @@ class Manual(QDialog):
         self.page.document().setDocumentMargin(18)
         self.setLayout(widgets.row(self.contents, self.page, margin=10))
         self.resize(1080, 680)
+        self.contents.ensurePolished()  # or its rows are laid out without the theme's padding
         self.contents.setCurrentRow(0)
 
 
