@@ -78,8 +78,8 @@ class Positions:
         for row, axis in np.argwhere(~np.isfinite(points)):
             text = columns[axis].iloc[row]
             raise TableError(f"{path} has “{text}” for a position in row {table.index[row]}.")
-        if wanted is sky and (np.abs(points[:, 1]) > 90).any():
-            raise TableError(f"{path} has a declination beyond 90°: are ra and dec swapped?")
+        if wanted is sky and (np.abs(points) > [360, 90]).any():
+            raise TableError(f"{path} has an ra beyond 360° or a dec beyond 90°: are they swapped?")
         names = table["name"] if "name" in table else map(str, range(1, len(table) + 1))
         return cls(points, wanted is sky, list(names))
 

@@ -50,6 +50,7 @@ class Manual(QDialog):
         self.setLayout(widgets.row(self.contents, self.page, margin=10))
         self.resize(1080, 680)
         self.contents.ensurePolished()  # or its rows are laid out without the theme's padding
+        self.contents.doItemsLayout()
         self.contents.setCurrentRow(0)
 
 

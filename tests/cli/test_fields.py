@@ -59,6 +59,8 @@ def test_positions_in_degrees_sexagesimal_or_pixels(data, saved, tmp_path):
         assert read_image(source.path).pixels.shape[0] > 200
     with pytest.raises(TableError, match="“soon” for a position in row 3"):
         Positions.read(saved(pd.DataFrame({"ra": [1, "soon"], "dec": 2})))
+    with pytest.raises(TableError, match="beyond 360"):
+        Positions.read(saved(pd.DataFrame({"ra": [939.4], "dec": -17})))
     fits.writeto(tmp_path / "blank.fits", np.full((60, 60), np.nan))
     assert survey_field(str(tmp_path / "blank.fits")).sources == []
 
