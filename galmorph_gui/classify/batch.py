@@ -48,9 +48,8 @@ def classify_files(
     with closing(outcomes):
         for path, outcome in outcomes:
             result = Result(error=str(outcome)) if isinstance(outcome, ImageError) else outcome
-            if (
-                journal and result.file_state and result.object_key not in edits
-            ):  # nor a recalled one
+            # A recalled result has no file state, and an edited one is not the file's own.
+            if journal and result.file_state and result.object_key not in edits:
                 journal.add(path, result)
             yield path, result if keep_embeddings else result.without_embedding()
 

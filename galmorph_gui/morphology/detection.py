@@ -17,11 +17,11 @@ _CONTRAST = 0.008  # the share of a blend's light that makes a peak a source, an
 def detect_sources(image: SkyImage) -> Array:
     """(n, 3): each source's x, y and the RMS length of its long axis, brightest first."""
     grey = to_grey(image.analysed_pixels)
-    is_missing = (
-        ~np.isfinite(to_grey(image.pixels)) if image.is_fits else np.zeros(grey.shape, bool)
-    )
+    is_missing = np.zeros(grey.shape, bool)
     if image.is_fits:
-        is_missing |= grey == 0 if (grey < 0).any() else False  # the padding of a mosaic
+        is_missing |= ~np.isfinite(to_grey(image.pixels))
+        if (grey < 0).any():
+            is_missing |= grey == 0  # the padding of a mosaic
     if is_missing.all() or np.ptp(grey) == 0:
         return np.empty((0, 3))
     # sep works in single precision, which some physical units would underflow.

@@ -183,7 +183,7 @@ def _extinctions(table: pa.Table, columns: ColumnMap) -> Quantities:
             reddening = np.where(np.isnan(reddening), given[band] / EXTINCTION_LAW[band], reddening)
     extinctions = {}
     for band, ratio in EXTINCTION_LAW.items():
-        own = given.get(band, reddening * ratio)
+        own = given.get(band, np.nan)
         known = np.where(np.isnan(own), reddening * ratio, own)
         extinctions[band] = np.zeros(len(table)) if band in columns.dereddened else known
     return extinctions

@@ -15,9 +15,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # The ways to name a set of five magnitudes, best first. In SDSS, `u` is short for `modelMag_u`.
-_MODEL_MAGNITUDES = ("modelMag_{}", "dered_{}", "{}", "{}mag")
-_SUBSTITUTES = ("cModelMag_{}", "petroMag_{}", "mag_{}")
-_MAGNITUDES = _MODEL_MAGNITUDES + _SUBSTITUTES
+_MAGNITUDES = ("modelMag_{}", "dered_{}", "{}", "{}mag", "cModelMag_{}", "petroMag_{}", "mag_{}")
 MAGNITUDE_NAMES = {band: [form.format(band) for form in _MAGNITUDES] for band in BANDS}
 ROLES = {
     **MAGNITUDE_NAMES,

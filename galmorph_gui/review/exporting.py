@@ -106,9 +106,11 @@ def copy_into_class_folders(items: Sequence[Item], folder: Path, monitor: Monito
         class_folder = folder / (re.sub(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$', "_", label)[:100])
         try:
             class_folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory() as scratch:
-                is_part = item.path != address.file
-                _copy(write_part(item.path, Path(scratch)) if is_part else source, class_folder)
+            if item.path == address.file:
+                _copy(source, class_folder)
+            else:
+                with tempfile.TemporaryDirectory() as scratch:
+                    _copy(write_part(item.path, Path(scratch)), class_folder)
         except OSError as error:
             raise GalMorphError(f"{source} cannot be copied: {error.strerror}.") from error
     return len(labelled)

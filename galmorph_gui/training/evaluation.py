@@ -46,11 +46,10 @@ def score(truth: Array, probabilities: Array) -> Scores:
     return Scores(confusion, per_class, {"accuracy": float(hits.sum() / len(truth)), **weighted})
 
 
-def calibration_error(truth: Array, probabilities: Array) -> float:
+def calibration_error(confidence: Array, is_right: Array) -> float:
     """The mean gap between confidence and accuracy, over ten bins of confidence."""
-    confidence, is_right = probabilities.max(axis=1), probabilities.argmax(axis=1) == truth
     gaps = np.bincount(np.ceil(confidence * 10).astype(int), confidence - is_right)
-    return round(float(np.abs(gaps).sum() / len(truth)), 4)
+    return float(np.abs(gaps).sum() / len(confidence))
 
 
 def held_out(labels: Array, seed: int) -> Array:

@@ -37,9 +37,8 @@ class Arrivals(QObject):
         if not isinstance(event, QDropEvent):
             return False
         if paths := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
-            event.setDropAction(
-                Qt.DropAction.CopyAction
-            )  # after a move, the files would be deleted
+            # After a move, the files would be deleted.
+            event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             if event.type() == QEvent.Type.Drop:
                 self._open(paths)

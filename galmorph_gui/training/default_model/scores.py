@@ -22,7 +22,7 @@ from galmorph_gui.training.default_model.examples import (
 )
 from galmorph_gui.training.default_model.measures import Figure, resampled, share
 from galmorph_gui.training.default_model.strangers import STRANGERS
-from galmorph_gui.training.evaluation import score
+from galmorph_gui.training.evaluation import calibration_error, score
 
 _GALAXIES, _PAPER_CLASSES = list(CLASSES[:4]), ["spiral", "elliptical", "odd"]
 _CHANGED = 400  # galaxies to put through each change
@@ -170,9 +170,7 @@ def _gate_best_tss(rows: pd.DataFrame) -> float:
 
 
 def _calibration_error(rows: pd.DataFrame) -> float:
-    confidence = rows["confidence"].to_numpy()
-    gaps = np.bincount(np.ceil(confidence * 10).astype(int), confidence - _is_right(rows))
-    return float(np.abs(gaps).sum() / len(rows))
+    return calibration_error(rows["confidence"].to_numpy(), _is_right(rows).to_numpy())
 
 
 def _vote_rmse(rows: pd.DataFrame) -> float:

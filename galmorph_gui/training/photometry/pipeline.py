@@ -107,11 +107,12 @@ class PhotometryRun:
             name: self._study(features, monitor).cross_validate(everything, f"Fallback {name}")
             for name, features in list(self._sets.items())[1:]
         }
+        confidence, answers = trial.probabilities.max(axis=1), trial.probabilities.argmax(axis=1)
         metrics = summarise(trials, TYPES) | {
             "task": "photometry",
             "galaxies": sample.counts,
             "early_share": round(early_share, 4),
-            "calibration_error": calibration_error(trial.truth, trial.probabilities),
+            "calibration_error": round(calibration_error(confidence, answers == trial.truth), 4),
             "cross_validation": studies.accuracies(trial),
             **study.hold_out(),
             "fallbacks": {n: studies.accuracies(pooled(t)) for n, t in fallbacks.items()},
