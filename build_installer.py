@@ -44,11 +44,11 @@ def main() -> None:
     folder, release = DIST / "galmorph", version("galmorph-gui")
     copy_licences(WORK / "galmorph", folder / "licences")
     shutil.copy(ROOT / "LICENSE", folder)
+    try_out(folder / "galmorph", with_training=with_training)
     name = (
         f"galmorph{'-training' * with_training}-{release}-{platform.system()}-{platform.machine()}"
     )
     made = WRAPPERS[sys.platform](folder, name.lower(), release)
-    try_out(folder / "galmorph", with_training=with_training)
     for file in made:
         print(f"{file}: {file.stat().st_size / 1e6:.0f} MB")
 

@@ -8,11 +8,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
+from astropy.io import fits
 from PIL import Image
 
 from galmorph_gui import load_model, read_image, segment
 from galmorph_gui.classify.library import find_model
 from galmorph_gui.classify.photometric import classify_catalogue
+from galmorph_gui.classify.storage import import_model
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.locations import RESOURCES
 from galmorph_gui.photometry.catalogue import read_catalogue
@@ -38,11 +40,12 @@ def survives(file, use):
             use(file)
 
 
-@pytest.mark.parametrize("suffix", [".png", ".jpg", ".tiff", ".fits"])
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".tiff", ".fits", ".fits.gz", ".fz"])
 def test_images(tmp_path, suffix):
     file = tmp_path / f"image{suffix}"
-    if suffix == ".fits":
-        shutil.copyfile(RESOURCES / "samples" / "simulated_spiral.fits", file)
+    pixels, header = fits.getdata(RESOURCES / "samples" / "simulated_spiral.fits", header=True)
+    if suffix.startswith(".f"):
+        (fits.CompImageHDU if suffix == ".fz" else fits.PrimaryHDU)(pixels, header).writeto(file)
     else:
         with Image.open(RESOURCES / "samples" / "hubble_1.png") as picture:
             picture.save(file)
@@ -60,6 +63,11 @@ def test_manifests(tmp_path):
     folder = shutil.copytree(TESTS / "classify" / "version_1_model", tmp_path / "model")
     image = read_image(RESOURCES / "samples" / "hubble_1.png")
     survives(folder / "model.json", lambda path: load_model(path).classify(image))
+
+
+def test_zipped_models(tmp_path):
+    model = TESTS / "classify" / "version_1_model"
+    survives(Path(shutil.make_archive(tmp_path / "model", "zip", model)), import_model)
 
 
 def test_projects(tmp_path):

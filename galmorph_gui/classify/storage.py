@@ -14,9 +14,9 @@ from galmorph_gui.classify.library import is_bundled, list_models, user_models
 from galmorph_gui.classify.manifest import MANIFEST_FILE, Manifest
 from galmorph_gui.errors import ModelError
 from galmorph_gui.safe_writing import replacing, write_file
+from galmorph_gui.unpacking import DAMAGED, check_unpacked_size
 
 _PAPERS = ("metrics.json", "report.html", "README.md")
-_MAX_BYTES = 2 << 30
 
 
 def save_model(manifest: Manifest, files: Mapping[str, bytes]) -> Manifest:
@@ -114,10 +114,12 @@ def _files(manifest: Manifest) -> dict[str, bytes]:
 
 
 def _unzip(archive: Path, scratch: Path) -> Path:
-    with zipfile.ZipFile(archive) as packed:
-        if sum(member.file_size for member in packed.infolist()) > _MAX_BYTES:
-            raise ModelError(f"{archive} unpacks to more than {_MAX_BYTES >> 30} GB.")
-        packed.extractall(scratch)
+    try:
+        with zipfile.ZipFile(archive) as packed:
+            check_unpacked_size(sum(member.file_size for member in packed.infolist()))
+            packed.extractall(scratch)
+    except (zipfile.BadZipFile, RuntimeError, ValueError, *DAMAGED) as error:  # or has a password
+        raise ModelError(f"{archive} is neither a model’s folder nor a whole zip file.") from error
     for file in scratch.rglob(MANIFEST_FILE):
         return file.parent
     raise ModelError(f"{archive} holds no {MANIFEST_FILE}.")
@@ -138,6 +140,4 @@ def _plain_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise ModelError(f"{path} cannot be read or written: {error.strerror}.") from error
-    except zipfile.BadZipFile as error:
-        raise ModelError(f"{path} is neither a model’s folder nor a whole zip file.") from error
+        raise ModelError(f"{path} cannot be read or written: {error.strerror or error}.") from error

@@ -3,8 +3,11 @@
 import argparse
 import multiprocessing
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from types import ModuleType
 
 from galmorph_gui.cli import classify, labels, measure, models, photometry, train, window, zernike
 from galmorph_gui.errors import GalMorphError
@@ -23,7 +26,29 @@ _COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     """Gives 0 if all went well, 1 if some rows carry an error, and 2 if nothing could be done."""
     multiprocessing.freeze_support()
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    command, options = parse(sys.argv[1:] if arguments is None else arguments)
+    signals: list[int] = []
+    try:
+        with nullcontext() if command is window else _interruptible(signals):
+            status: int = command.run(options)
+            sys.stdout.flush()
+    except BaseException as error:
+        # A library that is interrupted may raise an error of its own instead.
+        if signals or isinstance(error, KeyboardInterrupt):
+            print("\ngalmorph: stopped.", file=sys.stderr)
+            return 128 + next(iter(signals), signal.SIGINT)
+        if not isinstance(error, GalMorphError | OSError | MemoryError):
+            raise
+        if isinstance(error, OSError):  # or exit would try to flush the output again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # as after `| head`
+            print(f"galmorph: {_in_words(error)}", file=sys.stderr)
+        return 2
+    return status
+
+
+def parse(arguments: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
+    words = list(arguments)
     if words and words[0] in _COMMANDS:
         command = _COMMANDS[words[0]]
         parser = argparse.ArgumentParser(f"galmorph {words.pop(0)}", description=command.__doc__)
@@ -37,19 +62,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
             + "\n".join(f"  {name:<12}{module.__doc__}" for name, module in _COMMANDS.items()),
         )
     command.add_arguments(parser)
-    options = parser.parse_args(words)
+    return command, parser.parse_args(words)
+
+
+@contextmanager
+def _interruptible(signals: list[int]) -> Iterator[None]:
+    """A scheduler's or a shutdown's SIGTERM unwinds as Ctrl+C does, which saves what is done."""
+
+    def stop(number: int, frame: object) -> None:
+        signals.append(number)
+        raise KeyboardInterrupt
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        status: int = command.run(options)
-        sys.stdout.flush()
-    except GalMorphError as error:
-        print(f"galmorph: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("\ngalmorph: stopped.", file=sys.stderr)
-        return 130
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
-        if not isinstance(error, BrokenPipeError):  # as after `| head`
-            print(f"galmorph: {error}", file=sys.stderr)
-        return 2
-    return status
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.filename or 'The output'} cannot be used: {error.strerror or error}."
+    return "There is not enough memory." if isinstance(error, MemoryError) else str(error)

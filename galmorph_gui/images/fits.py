@@ -3,7 +3,8 @@
 import math
 import os
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 import numpy as np
@@ -12,42 +13,56 @@ from astropy.io import fits
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.bands import MAX_BANDS, combine_bands
-from galmorph_gui.images.signatures import unpacked
 from galmorph_gui.images.sky_image import SkyImage, check_size, digest_of
+from galmorph_gui.unpacking import TooLarge, check_unpacked_size, first_bytes, unpacked
 
+_BLOCK = 2880
 _TRUNCATED = "The FITS file is truncated: it ends before its image does."
 
 
-def read_fits(stream: IO[bytes], choice: str | None, plane: int | None) -> SkyImage:
+def read_fits(stored: IO[bytes], choice: str | None, plane: int | None) -> SkyImage:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            # Before astropy seeks past the data, which for a compressed file means unpacking it.
-            first = fits.Header.fromfile(stream, padding=False)
-            check_size(first.get("NAXIS1", 0), first.get("NAXIS2", 0))
-            stream.seek(0)
-            with fits.open(stream, memmap=False, ignore_missing_end=True) as hdus:
-                index = _default_hdu(hdus, stream) if choice is None else _named_hdu(hdus, choice)
-                return _read_hdu(hdus[index], index, plane, stream)
-    except (ImageError, MemoryError):
+        with _opened(stored) as (hdus, stream):
+            index = _default_hdu(hdus, stream) if choice is None else _named_hdu(hdus, choice)
+            return _read_hdu(hdus[index], index, plane, stream)
+    except (ImageError, MemoryError, TooLarge):
         raise
     except Exception as error:  # astropy raises a dozen kinds for a damaged file
         raise ImageError("The FITS file is truncated or damaged.") from error
 
 
+@contextmanager
+def open_hdus(file: str) -> Iterator[fits.HDUList]:
+    with open(file, "rb") as stored, _opened(stored) as (hdus, _):
+        yield hdus
+
+
 def list_images(file: str) -> dict[int, str]:
     """The number and a description of each HDU that holds an image, up to any damage."""
     found = {}
-    with (
-        warnings.catch_warnings(action="ignore"),
-        suppress(Exception),  # astropy raises a dozen kinds
-        open(file, "rb") as stored,
-        unpacked(stored) as stream,
-        fits.open(stream, memmap=False, ignore_missing_end=True) as hdus,
-    ):
+    with suppress(Exception), open_hdus(file) as hdus:
         for index, hdu in enumerate(hdus):
             if _holds_image(hdu):
                 found[index] = f"{index}  {hdu.name}  {' × '.join(map(str, hdu.shape[::-1]))}"
     return found
+
+
+@contextmanager
+def _opened(stored: IO[bytes]) -> Iterator[tuple[fits.HDUList, IO[bytes]]]:
+    with warnings.catch_warnings(action="ignore"):
+        # The first header can refuse a file before any of it is unpacked.
+        first = fits.Header.fromstring(first_bytes(stored, _BLOCK))
+        check_size(first.get("NAXIS1", 0), first.get("NAXIS2", 0))
+        stream = unpacked(stored, first.data_size)
+        with fits.open(stream, memmap=False, ignore_missing_end=True) as hdus:
+            yield hdus, stream
+
+
+def _check_tiles(hdu: Any, pixels: int) -> None:
+    """Tile compression unpacks whole tiles, however little of them is wanted."""
+    if isinstance(hdu, fits.CompImageHDU):
+        pixels = max(math.prod(map(int, hdu.tile_shape)), pixels)
+        check_unpacked_size(pixels * abs(hdu.header["BITPIX"]) // 8)
 
 
 def _holds_image(hdu: Any) -> bool:
@@ -96,6 +111,7 @@ def _read_hdu(hdu: Any, index: int, plane: int | None, stream: IO[bytes]) -> Sky
     if stream.seek(0, os.SEEK_END) < hdu.fileinfo()["datLoc"] + stored_size:
         raise ImageError(_TRUNCATED)
     count = math.prod(leading)
+    _check_tiles(hdu, width * height * (count if count <= MAX_BANDS else 1))
     if plane is not None and not 0 <= plane < count:
         raise ImageError(f"There is no such plane: the image has {count}.")
 

@@ -1,5 +1,6 @@
 """JPEG, PNG and TIFF."""
 
+import struct
 import warnings
 from typing import IO
 
@@ -25,7 +26,15 @@ def read_picture(stream: IO[bytes]) -> SkyImage:
         raise ImageError(
             f"The image is too large: the limit is {MAX_SIDE:,} × {MAX_SIDE:,} pixels."
         ) from error
-    except (OSError, SyntaxError, ValueError, TypeError, cv2.error) as error:
+    except (
+        OSError,
+        SyntaxError,
+        ValueError,
+        TypeError,
+        KeyError,
+        struct.error,
+        cv2.error,
+    ) as error:
         raise ImageError("The image is truncated or damaged.") from error
     if pixels.dtype != np.uint8:
         pixels = pixels.astype(np.result_type(pixels, np.float32))
@@ -36,6 +45,7 @@ def _decode(stream: IO[bytes]) -> Array:
     try:
         picture = Image.open(stream, formats=["JPEG", "PNG", "TIFF"])
     except UnidentifiedImageError:  # as for TIFFs in 64-bit or colour floating point
+        check_size(*_tiff_size(stream))
         return _decode_deep(stream)
     check_size(*picture.size)
     if _has_deep_colour(picture):
@@ -47,6 +57,17 @@ def _decode(stream: IO[bytes]) -> Array:
     rgba = picture.convert("RGBA")
     flat = Image.alpha_composite(Image.new("RGBA", rgba.size, "black"), rgba)
     return np.asarray(flat.convert("L" if picture.mode in ("1", "LA") else "RGB"))
+
+
+def _tiff_size(stream: IO[bytes]) -> tuple[int, int]:
+    from PIL import TiffImagePlugin
+
+    stream.seek(0)
+    start = stream.read(16)
+    tags = TiffImagePlugin.ImageFileDirectory_v2(start if b"+" in start[:4] else start[:8])
+    stream.seek(tags.next)
+    tags.load(stream)
+    return tags[TiffImagePlugin.IMAGEWIDTH], tags[TiffImagePlugin.IMAGELENGTH]
 
 
 def _has_deep_colour(picture: Image.Image) -> bool:
@@ -64,5 +85,4 @@ def _decode_deep(stream: IO[bytes]) -> Array:
     pixels = cv2.imdecode(encoded, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
     if pixels is None:
         raise ValueError("OpenCV cannot decode it")
-    check_size(pixels.shape[1], pixels.shape[0])
     return np.ascontiguousarray(pixels[..., ::-1]) if pixels.ndim == 3 else pixels

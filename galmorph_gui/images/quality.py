@@ -1,13 +1,11 @@
 """A FITS image's error, weight and data-quality planes."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.images import signatures
 from galmorph_gui.images.sections import Address
 from galmorph_gui.images.sky_image import SkyImage
 
@@ -36,7 +34,7 @@ def read_quality(path: str, image: SkyImage, window: tuple[slice, slice]) -> Qua
     """That part of the planes that share the image's shape and version. Colour cubes get none."""
     if not image.is_fits or image.planes > 1:
         return Quality()
-    from astropy.io import fits
+    from galmorph_gui.images.fits import open_hdus  # astropy is slow to import
 
     file, _, box, _ = Address.of(path)
     if box:
@@ -45,12 +43,7 @@ def read_quality(path: str, image: SkyImage, window: tuple[slice, slice]) -> Qua
         window = rows, columns
 
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            open(file, "rb") as stored,
-            signatures.unpacked(stored) as stream,
-            fits.open(stream, memmap=False, ignore_missing_end=True) as hdus,
-        ):
+        with open_hdus(file) as hdus:
             return _read_planes(hdus, hdus[image.hdu], window)
     except Exception:  # of many kinds, and no reason to lose the image
         return Quality(is_damaged=True)

@@ -1,7 +1,6 @@
 """Recognise a file by its content and read it."""
 
 import os
-import zlib
 from collections.abc import Callable
 from functools import lru_cache
 from typing import IO
@@ -13,6 +12,7 @@ from galmorph_gui.images.files import file_state
 from galmorph_gui.images.pictures import read_picture
 from galmorph_gui.images.sections import Address, cut_out
 from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.unpacking import DAMAGED, first_bytes, unpacked
 
 
 def read_image(path: str | os.PathLike[str], *, plane: int | None = None) -> SkyImage:
@@ -46,21 +46,20 @@ def read_stream(
 ) -> SkyImage:
     """As `read_image`, for a file that is not on disk by itself, such as one in a zip."""
     try:
-        with opener() as stored, signatures.unpacked(stored) as stream:
-            start = stream.read(512)
-            stream.seek(0)
+        with opener() as stored:
+            start = first_bytes(stored, 512)
             if start.startswith(signatures.FITS):
                 from galmorph_gui.images.fits import read_fits  # astropy is slow to import
 
-                return read_fits(stream, hdu, plane)
+                return read_fits(stored, hdu, plane)
             if not start.startswith(signatures.PICTURES):
                 raise ImageError(_why_not_an_image(start))
             if hdu is not None:
                 raise ImageError(f"The file is not FITS, so it has no HDU [{hdu}].")
-            return read_picture(stream)
+            return read_picture(unpacked(stored))
     except FileNotFoundError as error:
         raise ImageError("The file does not exist.") from error
-    except (EOFError, zlib.error) as error:
+    except DAMAGED as error:
         raise ImageError("The compressed file is truncated or damaged.") from error
     except OSError as error:
         raise ImageError(f"The file cannot be read: {error.strerror or error}.") from error

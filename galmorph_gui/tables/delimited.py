@@ -1,7 +1,7 @@
 """CSV as people save it: any delimiter, a title above the header, blank and ragged rows."""
 
 import csv
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
@@ -9,16 +9,14 @@ import pyarrow as pa
 
 from galmorph_gui.errors import TableError
 from galmorph_gui.tables.cells import AS_WRITTEN
-from galmorph_gui.tables.names import Wanted, find
+from galmorph_gui.tables.names import Choice, Wanted, find
 
 _DELIMITERS = ",;\t|"
 _MAX_LINES_ABOVE_HEADER = 100
 _ROWS_PER_CHUNK = 500  # few enough that the window's thread is never kept waiting
 
 
-def read_delimited(
-    text: IO[str], expected: Wanted, choose: Callable[[list[str]], Sequence[int]]
-) -> tuple[pa.Table, list[int]]:
+def read_delimited(text: IO[str], expected: Wanted, choose: Choice) -> tuple[pa.Table, list[int]]:
     """The chosen columns as they are written, and each row's line."""
     head = list(islice(text, _MAX_LINES_ABOVE_HEADER))
     header_line, delimiter, names = _find_header(head, expected)

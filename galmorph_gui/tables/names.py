@@ -1,12 +1,13 @@
 """Find columns by name, in any letter case and with any spacing."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from galmorph_gui.errors import TableError
 
 # Each wanted column, with the names that it may have in a file, best first.
 Wanted = Mapping[str, Sequence[str]]
+Choice = Callable[[list[str]], Sequence[int]]  # from a file's names, the places of those to read
 
 
 def plain(name: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from galmorph_gui.errors import TrainingError
 from galmorph_gui.images.edit import Edit
@@ -22,6 +22,7 @@ from galmorph_gui.review.locating import LABEL_COLUMN, PATH_COLUMN, locate
 from galmorph_gui.review.project import DEFAULT_CLASSES, Project
 from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.reader import read_table
+from galmorph_gui.unpacking import check_unpacked_size
 
 MIN_PER_CLASS = 4
 MAX_CLASSES = 50
@@ -77,7 +78,7 @@ class Dataset:
 def read_address(address: str) -> SkyImage:
     place, _, edit = address.partition(_EDITED)
     archive, _, member = place.rpartition(IN_ZIP)
-    image = read_stream(partial(_open_zip(archive).open, member)) if archive else read_image(place)
+    image = read_stream(partial(_open_member, archive, member)) if archive else read_image(place)
     return image.with_edit(Edit.of(edit))
 
 
@@ -87,6 +88,11 @@ def edited_address(path: str, edit: str) -> str:
 
 def address_state(address: str) -> str:
     return file_state(address.partition(IN_ZIP)[0])
+
+
+def _open_member(archive: str, member: str) -> IO[bytes]:
+    check_unpacked_size(_open_zip(archive).getinfo(member).file_size)
+    return _open_zip(archive).open(member)
 
 
 @lru_cache(maxsize=1)
