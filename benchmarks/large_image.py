@@ -29,12 +29,12 @@ if __name__ == "__main__":
             window,
             "until it shows",
             lambda: window.session.open([str(path)]),
-            lambda: viewer.renderer,
+            lambda: viewer.layer.renderer,
         )
         watch(window, "settle", lambda: None)
         watch(window, "zoom", lambda: viewer.canvas.box.scaleBy((0.2, 0.2)))
         for _ in range(3):
             watch(window, "pan", lambda: viewer.canvas.box.translateBy((300, 200)))
         watch(window, "histogram", window.commands["histogram"].trigger)
-        watch(window, "drag a limit", lambda: viewer.histogram.region.setRegion((0, 1)))
+        watch(window, "drag a limit", lambda: viewer.layer.histogram.region.setRegion((0, 1)))
         window.close()

@@ -42,7 +42,6 @@ def command(source):
 
 
 def view(source):
-    from PySide6.QtCore import QRectF
     from PySide6.QtWidgets import QApplication
 
     from galmorph_gui.photometry.diagram import Boundaries, Corner
@@ -55,7 +54,7 @@ def view(source):
     watch(window, "open", lambda: window.catalogues.open(str(source)))
     page, catalogue = window.catalogue, window.session.catalogue
     watch(window, "zoom", lambda: page.diagram.box.scaleBy((0.8, 0.8)))
-    watch(window, "select most", lambda: page.diagram.box.framed.emit(QRectF(0, 0, 1.2, 1)))
+    watch(window, "select most", lambda: page.diagram.box.dragged.emit((0, 0), (1.2, 1), True))
     watch(window, "scroll", page.table.scrollToBottom)
     watch(window, "sort", lambda: page.table.horizontalHeader().sectionClicked.emit(8))
     watch(window, "label a row", window.commands["early"].trigger)

@@ -41,17 +41,24 @@ class Votes:
                 return self.questions[question][counts.index(max(counts))]
         return None
 
+    def of_everyone(self, question: str) -> dict[str, float]:
+        """Each answer's share of all volunteers, whether or not the question applies."""
+        counts = dict(self._counts()).get(question, b"")
+        answers = self.questions.get(question, ())
+        return {answer: count / _WHOLE for answer, count in zip(answers, counts, strict=True)}
+
     def cells(self, questions: Questions) -> list[float | None]:
         """The values of `vote_columns`, empty where a question does not apply."""
         shares = self.shares()
         return [shares.get(name, {}).get(each) for name in questions for each in questions[name]]
 
     def _asked(self) -> Iterator[tuple[str, bytes]]:
+        return (each for each in self._counts() if sum(each[1]) >= _APPLIES_FROM * _WHOLE)
+
+    def _counts(self) -> Iterator[tuple[str, bytes]]:
         end = 0
         for question, answers in self.questions.items():
-            counts = self.packed[end : (end := end + len(answers))]
-            if sum(counts) >= _APPLIES_FROM * _WHOLE:
-                yield question, counts
+            yield question, self.packed[end : (end := end + len(answers))]
 
 
 NO_VOTES = Votes()

@@ -125,22 +125,17 @@ MENUS: dict[str, list[Command | None]] = {
         Command("catalogue", "Catalogue", "Ctrl+3", "scatter", False),
         Command("lab", "Lab", "Ctrl+4", "flask", False),
         None,
-        Command("next", "Next Image", "Right"),
-        Command("previous", "Previous Image", "Left"),
-        None,
         Command("overlay", "Segmentation Overlay", "O", "outline", True),
         Command("evidence", "What Decided the Label", "Ctrl+D", "spark", False),
-        Command("zoom_to_galaxy", "Zoom to the Galaxy", "Z", "target", True),
-        Command("zoom_in", "Zoom In", "+ ="),
-        Command("zoom_out", "Zoom Out", "-"),
-        Command("reset_zoom", "Reset the Zoom", "F"),
+        Command("measurements", "Measurements", "F6", "ruler", True),
+        Command("histogram", "Histogram", "F3", "histogram", False),
+        Command("guides", "Compass and Scale Bar", "F4", "", True),
+        None,
         Command("stretch", "Next Stretch", "Ctrl+T"),
         Command("limits", "Next Limits", "Ctrl+L"),
         Command("colour_map", "Next Colour Map", "Ctrl+U"),
         Command("lower_order", "Lower Order", "["),
         Command("higher_order", "Higher Order", "]"),
-        Command("histogram", "Histogram", "F3", "histogram", False),
-        Command("guides", "Compass and Scale Bar", "F4", "", True),
         None,
         Command("table", "Gallery as a Table", "Ctrl+G", "table", False),
         Command("search", "Search", "Ctrl+F", "search"),
@@ -148,6 +143,20 @@ MENUS: dict[str, list[Command | None]] = {
         Command("clear_filters", "Clear the Filters", "Ctrl+0"),
         None,
         Command("light", "Light Theme", "Ctrl+Shift+L", "", False),
+    ],
+    "&Go": [
+        Command("next", "Next Image", "Right"),
+        Command("previous", "Previous Image", "Left"),
+        None,
+        Command("zoom_to_galaxy", "Zoom to the Galaxy", "Z", "target", True),
+        Command("zoom_in", "Zoom In", "+ ="),
+        Command("zoom_out", "Zoom Out", "-"),
+        Command("reset_zoom", "Reset the Zoom", "F"),
+        None,
+        Command("pan_left", "Pan Left", "Ctrl+Left"),
+        Command("pan_right", "Pan Right", "Ctrl+Right"),
+        Command("pan_up", "Pan Up", "Ctrl+Up"),
+        Command("pan_down", "Pan Down", "Ctrl+Down"),
     ],
     "&Help": [
         Command("manual", "Manual", "F1"),
@@ -193,6 +202,7 @@ class Actions(dict[str, QAction]):
 
 def _action(command: Command, window: QMainWindow) -> QAction:
     action = QAction(command.title, window)
+    action.setObjectName(command.name)
     keys = [QKeySequence(key) for key in command.keys.split()]
     action.setShortcuts(keys)
     if keys:

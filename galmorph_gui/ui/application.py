@@ -21,7 +21,7 @@ def run_window(paths: list[str], project: Path | None) -> int:
 
 
 def report_surprise(window: MainWindow, error: BaseException) -> None:
-    from galmorph_gui.ui.surprises import SurpriseDialog
+    from galmorph_gui.ui.dialogs.surprises import SurpriseDialog
 
     (window.findChild(SurpriseDialog) or SurpriseDialog(window)).report(error)
 
@@ -38,16 +38,17 @@ def open_window(paths: list[str], project: Path | None) -> MainWindow:
 
 
 def _collect_garbage_on_gui_thread(window: MainWindow) -> None:
-    """Qt objects must not be freed by a worker thread, and a full sweep of many items stalls."""
+    """Qt objects must not be freed by a worker thread, and a sweep of everything stalls."""
+    modules = 0
+
+    def tidy() -> None:
+        nonlocal modules
+        gc.collect(0)
+        if modules != (modules := len(sys.modules)):
+            gc.freeze()  # what imports have made needs no sweeping
+
     gc.disable()
     timer = QTimer(window, interval=500)
-    timer.timeout.connect(lambda: gc.collect(0))
+    timer.timeout.connect(tidy)
     timer.start()
-    collection = window.session.collection
-    collection.shown_changed.connect(lambda: gc.freeze())  # new items need no sweeping
-    collection.opening.connect(_sweep)
-
-
-def _sweep() -> None:
-    gc.unfreeze()
-    gc.collect()
+    window.session.collection.opening.connect(lambda: gc.collect())

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from galmorph_gui.review.project_file import SUFFIX
 from galmorph_gui.tables.writer import FORMATS
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.catalogue_commands import CatalogueCommands
+from galmorph_gui.ui.commands.catalogue import CatalogueCommands
 from galmorph_gui.ui.state.session import Session
 
 # A name does not tell a FITS table from an image, so only the Catalogue view looks inside those.

@@ -6,6 +6,7 @@ from galmorph_gui.photometry.flags import FLAGS
 from galmorph_gui.photometry.types import EARLY, LATE
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.facts import Facts
 
 if TYPE_CHECKING:
     from galmorph_gui.classify.photometric import Answers
@@ -21,7 +22,7 @@ _FACTS = {
 class PhotometryPane(widgets.Card):
     def __init__(self, *below: widgets.Part) -> None:
         super().__init__()
-        self.verdict, self.bars, self.facts = widgets.text(role="strong"), Bars(), widgets.Facts()
+        self.verdict, self.bars, self.facts = widgets.text(role="strong"), Bars(), Facts()
         self.flags = widgets.text(role="warning", wrap=True)
         top = widgets.row(widgets.text("Photometry", "heading"), None, self.verdict)
         parts = top, self.bars, self.facts, self.flags, *below

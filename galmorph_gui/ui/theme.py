@@ -22,13 +22,30 @@ class Colours:
     muted: str
     accent: str
     warning: str
+    chosen: str  # behind the selection that the keys act on
 
 
 DARK = Colours(
-    "#101218", "#181b23", "#252a36", "#303646", "#e7eaf0", "#959db0", "#6ea8ff", "#f2c261"
+    "#101218",
+    "#181b23",
+    "#252a36",
+    "#303646",
+    "#e7eaf0",
+    "#959db0",
+    "#6ea8ff",
+    "#f2c261",
+    "#2b4570",
 )
 LIGHT = Colours(
-    "#e9ecf1", "#fbfcfd", "#e6eaf0", "#cbd1dc", "#1a1e27", "#596273", "#1f62d0", "#8a5a00"
+    "#e9ecf1",
+    "#fbfcfd",
+    "#e6eaf0",
+    "#cbd1dc",
+    "#1a1e27",
+    "#596273",
+    "#1f62d0",
+    "#8a5a00",
+    "#c3d7f7",
 )
 SKY = "#06070a"  # behind images, in both themes
 

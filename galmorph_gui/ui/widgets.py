@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
+    QSplitter,
     QToolButton,
     QWidget,
 )
 
 from galmorph_gui.tables.columns import valid_text
-from galmorph_gui.ui.theme import theme
 
 TOP = Qt.AlignmentFlag.AlignTop
 Part = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
@@ -151,13 +151,30 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.verticalScrollBar().rangeChanged.connect(  # a stop for Tab only if it can scroll
+        lambda _, most: area.setFocusPolicy(
+            Qt.FocusPolicy.TabFocus if most else Qt.FocusPolicy.NoFocus
+        )
+    )
     return area
 
 
-def sidebar(*cards: QWidget) -> QScrollArea:
+def sidebar(*cards: Part, lines: float = 20) -> QScrollArea:
+    """As wide as so many lines of text are high."""
     area = scrolling(column(*cards))
-    area.setFixedWidth(20 * area.fontMetrics().height())
+    area.setFixedWidth(round(lines * area.fontMetrics().height()))
     return area
+
+
+def splitter(upper: QWidget, lower: QWidget) -> QSplitter:
+    """The lower part starts with a third of the height, and can be dragged shut."""
+    made = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
+    made.addWidget(upper)
+    made.addWidget(lower)
+    made.setCollapsible(0, False)
+    made.setSizes([690, 310])
+    return made
 
 
 class Elided(QLabel):
@@ -178,32 +195,3 @@ class Elided(QLabel):
         )
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), shown)
-
-
-class Facts(QWidget):
-    """Names on the left and their values on the right."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.facts: dict[str, str] = {}
-
-    def set_facts(self, facts: dict[str, str], *, least_lines: int = 0) -> None:
-        self.facts = facts
-        self.setFixedHeight(max(len(facts), least_lines) * (self.fontMetrics().height() + 3))
-        self.setAccessibleDescription(", ".join(map(" ".join, facts.items())))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        metrics, align = self.fontMetrics(), Qt.AlignmentFlag
-        with QPainter(self) as painter:
-            for number, (name, value) in enumerate(self.facts.items()):
-                line = QRect(0, number * (metrics.height() + 3), self.width(), metrics.height() + 3)
-                room = self.width() - metrics.horizontalAdvance(value) - 8
-                painter.setPen(QColor(theme.colours.muted))
-                painter.drawText(
-                    line,
-                    align.AlignVCenter,
-                    metrics.elidedText(name, Qt.TextElideMode.ElideRight, room),
-                )
-                painter.setPen(QColor(theme.colours.text))
-                painter.drawText(line, align.AlignVCenter | align.AlignRight, value)

@@ -1,29 +1,30 @@
-"""The main window: the views, the bars around them, and dropping files."""
+"""The main window: which view it shows, and how it starts and closes."""
 
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from galmorph_gui.tables.columns import valid_text
-from galmorph_gui.ui import widgets
+from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import MENUS, Actions
 from galmorph_gui.ui.arrivals import Arrivals
-from galmorph_gui.ui.catalogue_commands import CatalogueCommands
-from galmorph_gui.ui.field_commands import FieldCommands
-from galmorph_gui.ui.file_commands import FileCommands
-from galmorph_gui.ui.help import HelpCommands
-from galmorph_gui.ui.label_commands import LabelCommands
+from galmorph_gui.ui.commands.catalogue import CatalogueCommands
+from galmorph_gui.ui.commands.classifying import connect_classifying
+from galmorph_gui.ui.commands.fields import FieldCommands
+from galmorph_gui.ui.commands.files import FileCommands
+from galmorph_gui.ui.commands.help import HelpCommands
+from galmorph_gui.ui.commands.labels import LabelCommands
+from galmorph_gui.ui.commands.learning import LearnCommands
 from galmorph_gui.ui.label_pane import LabelPane
-from galmorph_gui.ui.learn_commands import LearnCommands
-from galmorph_gui.ui.model_box import ModelBox
-from galmorph_gui.ui.models_dialog import ModelsDialog
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.status import Banner, StatusBar
 from galmorph_gui.ui.theme import DARK, icon, theme
+from galmorph_gui.ui.top_bar import VIEWS, ModelBox, top_bar
 from galmorph_gui.ui.welcome import Welcome
 
 if TYPE_CHECKING:
@@ -33,14 +34,15 @@ if TYPE_CHECKING:
     from galmorph_gui.ui.lab.view import LabView
     from galmorph_gui.ui.wizard.wizard import Wizard
 
-_REMEMBERED_SWITCHES = (
-    "light",
+_KEPT_SWITCHES = (
     "blind",
     "overlay",
+    "evidence",
     "zoom_to_galaxy",
     "table",
     "histogram",
     "guides",
+    "measurements",
 )
 _NEED_IMAGES = (
     "export_shapes",
@@ -60,20 +62,25 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.session = session = Session(self)
-        theme.apply(dark=not session.settings.value("light", False, bool))
         self.commands = actions = Actions(self)
+        session.settings.keep("light", actions["light"])
+        theme.apply(dark=not actions["light"].isChecked())
+        self._views = QActionGroup(self)
+        for name in VIEWS:
+            self._views.addAction(actions[name])
         self.files = FileCommands(session, actions, self)
         self.catalogues = CatalogueCommands(session, actions, self)
         LabelCommands(session, actions, self)
         LearnCommands(session, actions, self)
         FieldCommands(session, actions, self)
         HelpCommands(session, actions, self)
+        connect_classifying(session, actions, self)
         self.banner, self.status, self.welcome = Banner(), StatusBar(session), Welcome(actions)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
         self.model_box = ModelBox(session.shelf, actions)
         self.setCentralWidget(centre := QWidget())
-        body = widgets.column(self._top_bar(), self.banner, self.pages, spacing=6)
+        body = widgets.column(top_bar(actions, self.model_box), self.banner, self.pages, spacing=6)
         body.setContentsMargins(8, 2, 8, 0)
         body.setStretch(2, 1)
         centre.setLayout(body)
@@ -82,34 +89,43 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("galaxy", DARK.accent))
         self._arrivals = Arrivals(session, actions, self.catalogues, self)
         self.resize(1366, 740)
-        self.restoreGeometry(QByteArray(session.settings.value("geometry", b"")))  # type: ignore[call-overload]
+        self.restoreGeometry(session.settings.state("geometry"))
         self._connect()
 
     def start(self, paths: list[str], project: Path | None = None) -> None:
+        """A step at a time, so that the window answers between them."""
         # OpenCV changes sys.path while it loads, which breaks a worker that starts meanwhile.
         import cv2  # noqa: F401
 
-        for view in (self.inspect, self.gallery):
-            self.pages.addWidget(view)
-        self.inspect.viewer.pointed.connect(self.status.say)
-        self.gallery.activated.connect(self.commands["inspect"].trigger)
-        for name in _REMEMBERED_SWITCHES:
-            switch = self.commands[name]
-            switch.setChecked(bool(self.session.settings.value(name, switch.isChecked(), bool)))
-        self._arrivals.start(paths, project)
-        self._show_page()
+        def finish(_: object) -> None:
+            for name in _KEPT_SWITCHES:
+                self.session.settings.keep(name, self.commands[name])
+            self.session.settings.keep("view", self._views)
+            if paths:  # they are to be seen, whichever view was left open
+                self.commands["inspect"].setChecked(True)
+            self._arrivals.start(paths, project)
+            self._show_page()
+
+        lane = self.session.lane
+        lane.submit(partial(import_module, "galmorph_gui.ui.inspect.view"), lambda _: self.inspect)
+        lane.submit(partial(import_module, "galmorph_gui.ui.gallery.view"), lambda _: self.gallery)
+        lane.submit(lambda: None, finish)
 
     @cached_property
     def inspect(self) -> "InspectView":
         from galmorph_gui.ui.inspect.view import InspectView
 
-        return InspectView(self.session, self.commands)
+        self.pages.addWidget(view := InspectView(self.session, self.commands))
+        view.viewer.pointed.connect(self.status.say)
+        return view
 
     @cached_property
     def gallery(self) -> "GalleryView":
         from galmorph_gui.ui.gallery.view import GalleryView
 
-        return GalleryView(self.session, self.commands)
+        self.pages.addWidget(view := GalleryView(self.session, self.commands))
+        view.activated.connect(self.commands["inspect"].trigger)
+        return view
 
     @cached_property
     def catalogue(self) -> "CatalogueView":
@@ -134,46 +150,17 @@ class MainWindow(QMainWindow):
 
         return Wizard(self.session, self)
 
-    def _top_bar(self) -> widgets.Part:
-        actions, views = self.commands, QActionGroup(self)
-        tabs = [
-            widgets.tool(views.addAction(actions[name]), with_text=True)
-            for name in ("inspect", "gallery", "catalogue", "lab")
-        ]
-        tools = [
-            widgets.tool(actions[name]) for name in ("open_files", "open_folder", "export", "blind")
-        ]
-        return widgets.row(
-            *tabs,
-            14,
-            *tools,
-            None,
-            widgets.text("Model ", "muted"),
-            self.model_box,
-            4,
-            widgets.tool(actions["train"], with_text=True),
-            spacing=4,
-        )
-
     def _connect(self) -> None:
         session = self.session
         for name, handler in {
-            "quit": self.close,
-            "inspect": self._show_page,
-            "gallery": self._show_page,
-            "catalogue": self._show_page,
-            "lab": self._show_page,
+            "quit": self._quit,
             "export": self._export,
             "search": self._search,
             "refresh": session.collection.refresh,
-            "classify": session.classify,
-            "ask_others": lambda: session.classify(ask_others=True),
-            "pause": session.batch.toggle_pause,
-            "cancel": session.batch.cancel,
             "train": lambda: self.wizard.present(for_photometry=self._shows_catalogue),
-            "models": lambda: ModelsDialog(session, self).open(),
         }.items():
             self.commands.on(name, handler)
+        self._views.triggered.connect(self._show_page)
         for command in filter(None, MENUS["La&b"]):
             self.commands.on(command.name, partial(self._run_in_lab, command.name))
         self.commands["light"].toggled.connect(lambda is_light: theme.apply(dark=not is_light))
@@ -238,11 +225,26 @@ class MainWindow(QMainWindow):
             self.banner.hide()
             self._page.setFocus()
 
+    def _quit(self) -> None:
+        if self._may_stop_work():
+            self.close()
+
+    def _may_stop_work(self) -> bool:
+        """A batch goes on at the next start, so only other work needs a question."""
+        session = self.session
+        busy = [each.progress[0] for each in (session.training, session.errand) if each.is_running]
+        return not busy or dialogs.confirm(
+            self, "Quit", f"This is not finished: {', '.join(busy)}. Stop it and quit?"
+        )
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and not self._may_stop_work():
+            event.ignore()
+            return
         for pane in self.findChildren(LabelPane):
             pane.save_edits()
-        settings = self.session.settings
-        settings.setValue("geometry", self.saveGeometry())
-        for name in _REMEMBERED_SWITCHES:
-            settings.setValue(name, self.commands[name].isChecked())
+        if not self.session.labelling.finish():  # the banner says what could not be saved
+            event.ignore()
+            return
+        self.session.settings.setValue("geometry", self.saveGeometry())
         self.session.close()

@@ -2,8 +2,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from galmorph_gui.ui.application import report_surprise
-from galmorph_gui.ui.help import Keys, Manual
-from galmorph_gui.ui.surprises import SurpriseDialog
+from galmorph_gui.ui.commands.help import Keys, Manual
+from galmorph_gui.ui.dialogs.surprises import SurpriseDialog
 
 
 def test_the_manual_the_keys_and_an_unexpected_error(launch, samples, home):

@@ -105,15 +105,17 @@ def test_each_stretch_limit_and_colour_map_looks_different(launch, data):
     user = launch(data / "fits_galaxies" / "PGC0054488.fits")
     viewer = user.window.inspect.viewer
     for box, key in (
-        (viewer.stretch, "Ctrl+T"),
-        (viewer.limits, "Ctrl+L"),
-        (viewer.colour_map, "Ctrl+U"),
+        (viewer.layer.stretch, "Ctrl+T"),
+        (viewer.layer.limits, "Ctrl+L"),
+        (viewer.layer.colour_map, "Ctrl+U"),
     ):
         looks = set()
         for _ in range(box.count()):
             user.press(key)
             looks.add(bytes(viewer.canvas.grab().toImage().constBits()))
-        assert len(looks) == box.count() - (box is viewer.colour_map)  # its own colours are grey
+        assert len(looks) == box.count() - (
+            box is viewer.layer.colour_map
+        )  # its own colours are grey
     width = viewer.canvas.box.viewRect().width()
     user.press("=", "O")
     assert viewer.canvas.box.viewRect().width() == pytest.approx(0.7 * width)

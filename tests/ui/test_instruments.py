@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from galmorph_gui import read_image, segment
 from galmorph_gui.training.datasets import from_project, read_address
-from galmorph_gui.ui.composite_dialog import CompositeDialog
+from galmorph_gui.ui.dialogs.composite import CompositeDialog
 from galmorph_gui.ui.inspect.header_dialog import HeaderDialog
 
 LEFT = Qt.MouseButton.LeftButton
@@ -129,7 +129,7 @@ def test_hdus_planes_header_histogram_figures_and_composites(launch, pair, answe
     assert viewer.inspection.image.pixels[0, 0] == pixels[0, 0] + 2
 
     user.press("F3")
-    viewer.histogram.region.setRegion((2.5, 2.6))
+    viewer.layer.histogram.region.setRegion((2.5, 2.6))
     user.press("Ctrl+U")  # another colour map keeps them
     levels = viewer.canvas.overview.image
     assert (levels[pixels < 0.49] == 0).all() and (levels[pixels > 0.61] == 255).all()

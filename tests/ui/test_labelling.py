@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTableWidgetItem
 
 from galmorph_gui.errors import ProjectError
 from galmorph_gui.review.project import Project
-from galmorph_gui.ui.classes_dialog import ClassesDialog
+from galmorph_gui.ui.dialogs.classes import ClassesDialog
 
 
 def test_fast_keys_each_label_the_right_image(launch, samples):

@@ -4,7 +4,7 @@ from PIL import Image
 from sklearn.datasets import load_sample_image
 
 from galmorph_gui.review.query import MOST_UNUSUAL
-from galmorph_gui.ui.learn_commands import LessonDialog
+from galmorph_gui.ui.dialogs.lesson import LessonDialog
 
 
 def test_details_evidence_likeness_and_learning(launch, class_folders):

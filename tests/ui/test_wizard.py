@@ -1,4 +1,4 @@
-from galmorph_gui.ui.models_dialog import ModelsDialog
+from galmorph_gui.ui.dialogs.models import ModelsDialog
 from galmorph_gui.ui.wizard import data_page
 
 

@@ -1,7 +1,6 @@
 """The diagram: pan, zoom, select points, and drag the three-way method's boundaries."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,7 +10,9 @@ from PySide6.QtWidgets import QGraphicsEllipseItem
 from galmorph_gui.arrays import Array
 from galmorph_gui.photometry.diagram import Boundaries, Corner
 from galmorph_gui.photometry.types import EARLY, LATE_SPIRAL
+from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.catalogue.scatter import draw_points
+from galmorph_gui.ui.plane import Plane, Point
 from galmorph_gui.ui.plots import style_plot
 from galmorph_gui.ui.state.lane import Lane
 from galmorph_gui.ui.theme import theme
@@ -20,35 +21,13 @@ _REACH = 8  # how near, in points of the screen, a click must be
 _FAR = 10  # past any real colour or concentration
 
 
-class _Box(pg.ViewBox):  # type: ignore[misc]
-    """The left button selects, and the others pan."""
-
-    framed = Signal(QRectF)
-    clicked = Signal(QPointF, bool)  # and whether twice
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        event.accept()
-        if event.button() != Qt.MouseButton.LeftButton or axis is not None:
-            self.translateBy(self.mapToView(event.lastPos()) - self.mapToView(event.pos()))
-        elif event.isFinish():
-            self.rbScaleBox.hide()
-            corners = self.mapToView(event.buttonDownPos()), self.mapToView(event.pos())
-            self.framed.emit(QRectF(*corners).normalized())
-        else:
-            self.updateScaleBox(event.buttonDownPos(), event.pos())
-
-    def mouseClickEvent(self, event: Any) -> None:
-        event.accept()
-        self.clicked.emit(self.mapToView(event.pos()), event.double())
-
-
 class Diagram(pg.PlotWidget):  # type: ignore[misc]
     framed = Signal(object)  # the rows inside a dragged box
     clicked = Signal(object, bool)  # the nearest row or None, and whether twice
     dragged = Signal(object)  # the new Boundaries
 
-    def __init__(self, lane: Lane) -> None:
-        super().__init__(viewBox=(box := _Box(enableMenu=False)), enableMenu=False)
+    def __init__(self, lane: Lane, actions: Actions) -> None:
+        super().__init__(viewBox=(box := Plane(actions)), enableMenu=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.box, self._lane, self._titles = box, lane, ("", "")
         self.rows: Array = np.empty(0, int)
@@ -72,12 +51,12 @@ class Diagram(pg.PlotWidget):  # type: ignore[misc]
             *self.handles,
         ):
             box.addItem(item, ignoreBounds=True)
-        box.disableAutoRange()
+        box.reports_drags = True
         self._draw_soon = QTimer(self, singleShot=True, interval=40)
         self._draw_soon.timeout.connect(self._draw)
         box.sigRangeChanged.connect(lambda: self._draw_soon.start())
         box.sigResized.connect(lambda: self._draw_soon.start())
-        box.framed.connect(self._select)
+        box.dragged.connect(self._select)
         box.clicked.connect(self._click)
         for handle in self.handles:
             handle.sigPositionChanged.connect(self._draw_edges)
@@ -157,14 +136,15 @@ class Diagram(pg.PlotWidget):  # type: ignore[misc]
         self.picture.setImage(picture, autoLevels=False, levels=None)
         self.picture.setRect(seen)
 
-    def _select(self, frame: QRectF) -> None:
-        (left, right), (low, high) = (frame.left(), frame.right()), (frame.top(), frame.bottom())
+    def _select(self, start: Point, now: Point, is_finished: bool) -> None:
+        (left, right), (low, high) = np.sort(np.transpose([start, now]))
         self._frame.setData([left, right, right, left, left], [low, low, high, high, low])
-        x, y = self.points.T
-        self.framed.emit(self.rows[(x >= left) & (x <= right) & (y >= low) & (y <= high)])
+        if is_finished:
+            x, y = self.points.T
+            self.framed.emit(self.rows[(x >= left) & (x <= right) & (y >= low) & (y <= high)])
 
-    def _click(self, place: QPointF, is_double: bool) -> None:
-        offsets = (self.points - [place.x(), place.y()]) / self.box.viewPixelSize()
+    def _click(self, place: Point, is_double: bool) -> None:
+        offsets = (self.points - place) / self.box.viewPixelSize()
         distances = np.hypot(*offsets.T)
         is_near = len(distances) and distances.min() <= _REACH
         self.clicked.emit(int(self.rows[distances.argmin()]) if is_near else None, is_double)

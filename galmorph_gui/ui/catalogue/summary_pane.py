@@ -6,6 +6,7 @@ from galmorph_gui.photometry.diagram import Boundaries, Corner
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.bars import Bars, count_bars
+from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.state.catalogue import OpenCatalogue
 
 _WHERE_FROM = (
@@ -18,7 +19,7 @@ class SummaryPane(widgets.Card):
     def __init__(self, catalogue: OpenCatalogue) -> None:
         super().__init__()
         self._catalogue = catalogue
-        self.total, self.counts, self.dropped = widgets.text(role="muted"), Bars(), widgets.Facts()
+        self.total, self.counts, self.dropped = widgets.text(role="muted"), Bars(), Facts()
         top = widgets.row(widgets.text("Sample", "heading"), None, self.total)
         self.setLayout(widgets.column(top, self.counts, self.dropped, margin=12, spacing=5))
         catalogue.reviewed.connect(self._show)

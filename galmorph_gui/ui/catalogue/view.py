@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.photometry.diagram import AXES
@@ -33,14 +33,11 @@ class CatalogueView(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._catalogue = catalogue = session.catalogue
-        self._lane, self._actions, self._collection = (
-            catalogue.quick_lane,
-            actions,
-            session.collection,
-        )
+        self._session, self._collection = session, session.collection
+        self._lane, self._actions = catalogue.quick_lane, actions
         self._passing: Array = np.empty(0, int)
         self._is_table_stale = self._are_axes_stale = True
-        self.diagram, self.table = Diagram(self._lane), RowsTable(self._lane)
+        self.diagram, self.table = Diagram(self._lane, actions), RowsTable(self._lane)
         self.name = widgets.Elided("strong")
         self.axes = [widgets.choice([], f"The diagram’s {side} axis") for side in ("x", "y")]
         self.filter = widgets.choice(FILTERS, "Which rows to show")
@@ -71,8 +68,6 @@ class CatalogueView(QWidget):
             actions.on(name, partial(self._label, kind))
         actions.on("open_image", self._open_image)
         actions.on("reset_zoom", self.diagram.go_home)
-        actions.on("zoom_in", lambda: self.isVisible() and self.diagram.box.scaleBy((0.7, 0.7)))
-        actions.on("zoom_out", lambda: self.isVisible() and self.diagram.box.scaleBy((1.4, 1.4)))
         catalogue.loaded.connect(self._show_catalogue)
         catalogue.reviewed.connect(self._plot)
         session.collection.query_changed.connect(self._offer_filters)
@@ -107,12 +102,11 @@ class CatalogueView(QWidget):
             spacing=6,
         )
         foot = widgets.row(4, legend, None, widgets.text(_HINT, "muted"), None, self.count, 4)
-        middle = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
-        middle.addWidget(widgets.card(widgets.column(top, self.diagram, foot, margin=6, spacing=4)))
-        middle.addWidget(self.table)
-        middle.setSizes([680, 320])
+        plot = widgets.card(widgets.column(top, self.diagram, foot, margin=6, spacing=4))
+        self.splitter = widgets.splitter(plot, self.table)
+        self._session.settings.keep("catalogue_splitter", self.splitter)
         side = widgets.sidebar(self.galaxy, self.summary, self.boundaries)
-        (page := QWidget()).setLayout(widgets.row(middle, side))
+        (page := QWidget()).setLayout(widgets.row(self.splitter, side))
         return page
 
     def _offer_filters(self) -> None:

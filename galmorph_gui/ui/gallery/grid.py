@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -90,9 +91,7 @@ class Grid(QAbstractScrollArea):
         if len(self._collection.selected) == 1:
             self._anchor = self._collection.position
         area, bar = self.area_of(max(0, self._collection.position)), self.verticalScrollBar()
-        ahead = (
-            self.viewport().height() // 2 if self._fixed_columns else _GAP
-        )  # show what comes next
+        ahead = self.viewport().height() // 2 if self._fixed_columns else _GAP  # what comes next
         below = max(0, area.bottom() + ahead - self.viewport().height())
         bar.setValue(bar.value() + min(below, area.top() - _GAP // 2))
         self.viewport().update()
@@ -108,6 +107,12 @@ class Grid(QAbstractScrollArea):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.set_side(self._side)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         collection, visible = self._collection, self.visible()
@@ -130,7 +135,8 @@ class Grid(QAbstractScrollArea):
                 area = self.area_of(position)
                 tile.draw_tile(painter, area, item, pixmap, blind=collection.query.blind)
                 if position in collection.selected:
-                    tile.draw_selection(painter, area, is_current=position == collection.position)
+                    is_current, has_focus = position == collection.position, self.hasFocus()
+                    tile.draw_selection(painter, area, is_current=is_current, has_focus=has_focus)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (at := self._position_at(event.pos())) is not None:

@@ -39,9 +39,14 @@ def draw_tile(painter: QPainter, area: QRect, item: Item, pixmap: QPixmap, *, bl
         _chip(painter, area, f"✓ {label}", QColor(SKY), class_colour(label), top=True)
 
 
-def draw_selection(painter: QPainter, area: QRect, *, is_current: bool) -> None:
+def draw_selection(painter: QPainter, area: QRect, *, is_current: bool, has_focus: bool) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(QColor(theme.colours.accent), 3 if is_current else 2))
+    painter.setPen(
+        QPen(
+            QColor(theme.colours.accent if has_focus else theme.colours.muted),
+            3 if is_current else 2,
+        )
+    )
     painter.drawRoundedRect(QRectF(area).adjusted(-1, -1, 1, 1), 3, 3)
 
 

@@ -12,18 +12,18 @@ from galmorph_gui.ui.gallery.table import Table
 from galmorph_gui.ui.label_pane import LabelPane
 from galmorph_gui.ui.state.session import Session
 
+_USUAL_SIDE = 128
+
 
 class GalleryView(QWidget):
     activated = Signal()
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._settings = session.settings
-        side = int(str(session.settings.value("thumbnail_side", 128)))
         self.filters = FilterBar(session, actions)
-        self.grid, self.table = Grid(session, side), Table(session.collection)
+        self.grid, self.table = Grid(session, _USUAL_SIDE), Table(session.collection)
         self.labels, self.review = LabelPane(session, actions), ReviewPane(session, actions)
-        self.side = widgets.slider("Thumbnail size", 72, 300, side)
+        self.side = widgets.slider("Thumbnail size", 72, 300, _USUAL_SIDE)
         self.side.setSingleStep(24)
         self.side.setFixedWidth(80)
         self._pages = QStackedWidget()
@@ -34,7 +34,8 @@ class GalleryView(QWidget):
         self.setLayout(widgets.row(main, widgets.sidebar(self.labels, self.review)))
         self.setFocusProxy(self.grid)
 
-        self.side.valueChanged.connect(self._resize_thumbnails)
+        self.side.valueChanged.connect(self.grid.set_side)
+        session.settings.keep("thumbnail_side", self.side)
         actions.on("zoom_in", lambda: self._nudge_size(1))
         actions.on("zoom_out", lambda: self._nudge_size(-1))
         actions["table"].toggled.connect(self._show_table)
@@ -53,7 +54,3 @@ class GalleryView(QWidget):
     def _nudge_size(self, direction: int) -> None:
         if self.isVisible():
             self.side.setValue(self.side.value() + direction * self.side.singleStep())
-
-    def _resize_thumbnails(self, side: int) -> None:
-        self.grid.set_side(side)
-        self._settings.setValue("thumbnail_side", side)

@@ -1,6 +1,6 @@
 """The image on screen, with its overlay, panning and zooming."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,6 +11,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.inspect.guides import draw_guides
+from galmorph_gui.ui.plane import Plane
 from galmorph_gui.ui.state.examiner import Inspection
 from galmorph_gui.ui.theme import SKY
 
@@ -22,35 +23,6 @@ OVERLAY_COLOURS = {"galaxy": "#7fe3c3", "neighbours": "#f2a65a", "crop": "#aab3c
 _HEAT = np.linspace((255, 0, 150, 0), (255, 70, 170, 170), 256).astype(np.uint8)
 
 
-Point = tuple[float, float]
-
-
-class _Box(pg.ViewBox):  # type: ignore[misc]
-    """While it reports drags, the right button pans."""
-
-    clicked = Signal(tuple)
-    dragged = Signal(tuple, tuple, bool)  # from, to, and whether the button is up
-    reports_drags = False
-
-    def mouseClickEvent(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            event.accept()
-            self.clicked.emit(self._point(event.pos()))
-
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        event.accept()
-        if self.reports_drags and event.button() == Qt.MouseButton.LeftButton:
-            self.dragged.emit(
-                self._point(event.buttonDownPos()), self._point(event.pos()), event.isFinish()
-            )
-        else:
-            self.translateBy(self.mapToView(event.lastPos()) - self.mapToView(event.pos()))
-
-    def _point(self, position: QPointF) -> Point:
-        point = self.mapToView(position)
-        return point.x(), point.y()
-
-
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     """Its coordinates are the image's: pixel centres lie at whole numbers."""
 
@@ -60,11 +32,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=SKY)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.box = _Box(lockAspect=True, enableMenu=False, defaultPadding=0)
+        self.box = Plane(actions, lockAspect=True, defaultPadding=0)
         self.bearings: Bearings | None = None
         self.shows_guides = True
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
-        self.box.disableAutoRange()
         self.setCentralItem(self.box)
         self.overview, self.detail, self.heat = (
             pg.ImageItem(axisOrder="row-major") for _ in range(3)
@@ -81,17 +52,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         legend.setTextFormat(Qt.TextFormat.RichText)
         keys = (f"<font color={colour}>━</font> {name}" for name, colour in OVERLAY_COLOURS.items())
         legend.setText("&nbsp;&nbsp; ".join(keys))
-        back = widgets.tool(actions["whole_field"], with_text=True)
-        back.setProperty("role", "over-image")
-        back.setVisible(back.isEnabled())
-        actions["whole_field"].enabledChanged.connect(back.setVisible)
-        self.setLayout(
-            widgets.column(widgets.row(back, None), None, widgets.row(legend, None), margin=6)
-        )
+        self.setLayout(widgets.column(None, widgets.row(legend, None), margin=6))
         actions["overlay"].toggled.connect(self.show_overlay)
         actions["overlay"].toggled.connect(legend.setVisible)
-        actions.on("zoom_in", lambda: self.box.scaleBy((0.7, 0.7)))
-        actions.on("zoom_out", lambda: self.box.scaleBy((1 / 0.7, 1 / 0.7)))
         actions["guides"].toggled.connect(self.show_guides)
 
     def draw_overlay(self, inspection: Inspection, *, is_field: bool) -> None:

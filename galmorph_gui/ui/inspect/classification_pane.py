@@ -3,6 +3,7 @@
 from galmorph_gui.classify.prediction import FLAGS, Prediction
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.theme import class_colour, dot
 
@@ -18,7 +19,7 @@ class ClassificationPane(widgets.Card):
         self.meaning.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.bars = Bars()
         self.flags = widgets.text(role="warning", wrap=True)
-        self.opinions = widgets.Facts()
+        self.opinions = Facts()
         headline = widgets.row(self._dot, self.label, None, self.confidence)
         parts = headline, self.meaning, self.bars, self.opinions, self.flags
         self.setLayout(widgets.column(*parts, margin=12, spacing=6))

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from galmorph_gui.images.edit import NO_EDIT
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.inspect.canvas import Canvas, Point
+from galmorph_gui.ui.inspect.canvas import Canvas
+from galmorph_gui.ui.plane import Point
 from galmorph_gui.ui.state.session import Session
 
 _TOOLS = {
@@ -52,7 +53,7 @@ class EditBar(QWidget):
         self.threshold.sliderMoved.connect(self._move_threshold)
         self.threshold.valueChanged.connect(self._save_threshold)
         self.brush.valueChanged.connect(self._take_tool)
-        canvas.box.clicked.connect(lambda point: self._use(point, point, True))
+        canvas.box.clicked.connect(lambda point, _: self._use(point, point, True))
         canvas.box.dragged.connect(self._use)
         session.inspector.inspected.connect(self._show_threshold)
 

@@ -13,7 +13,8 @@ from galmorph_gui.classify.regions import UNLABELLED_COLOUR, ring_radius
 from galmorph_gui.images.sections import Box
 from galmorph_gui.review.item import Item
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.inspect.canvas import Canvas, Point
+from galmorph_gui.ui.inspect.canvas import Canvas
+from galmorph_gui.ui.plane import Point
 from galmorph_gui.ui.state.session import Session
 
 
@@ -28,7 +29,7 @@ class FieldMarks(QObject):
         actions["overlay"].toggled.connect(self._draw)
         for signal in (session.collection.items_changed, session.collection.query_changed):
             signal.connect(lambda: self._draw_soon.isActive() or self._draw_soon.start())
-        canvas.box.clicked.connect(self._inspect)
+        canvas.box.clicked.connect(lambda point, _: self._inspect(point))
 
     def _sources(self) -> dict[Item, Box]:
         inspection = self._session.inspector.inspection

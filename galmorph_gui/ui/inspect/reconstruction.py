@@ -4,77 +4,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Qt
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.images.stretch import STRETCHES, to_levels
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.inspect.spectrum import ORDER
-from galmorph_gui.ui.theme import SKY, theme
+from galmorph_gui.ui.picture import Picture
 
 if TYPE_CHECKING:
     from galmorph_gui.classify.analysis import Analysis
 
 Toning = Callable[[Array], Array]
 _RESIDUAL_REACH, _FAINTEST = 0.25, 0.05
-GREYS = [QColor(level, level, level).rgb() for level in range(256)]
-BLUE_BLACK_ORANGE = [
-    QColor(*(round(abs(level - 127.5) / 127.5 * part) for part in end)).rgb()
-    for level in range(256)
-    for end in [(86, 180, 255) if level < 128 else (255, 170, 40)]
-]
-
-
-def coloured(values: Array, limits: tuple[float, float], table: list[int]) -> QImage:
-    levels = np.ascontiguousarray(to_levels(values, limits, STRETCHES["Linear"]))
-    height, width = levels.shape
-    indexed = QImage(levels.data, width, height, width, QImage.Format.Format_Indexed8)
-    indexed.setColorTable(table)
-    return indexed.convertToFormat(QImage.Format.Format_RGB32)
-
-
-class Picture(QWidget):
-    """A square image above its title."""
-
-    def __init__(self, title: str, purpose: str) -> None:
-        super().__init__()
-        self.title, self.image = title, QImage()
-        self.setToolTip(purpose)
-        self.setMinimumSize(72, 90)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-
-    def show_light(self, values: Array) -> None:
-        """In grey, with the sky at 0 and the peak at 1."""
-        from galmorph_gui.morphology.tone import SHOWN_RANGE
-
-        self._show(coloured(values, SHOWN_RANGE, GREYS))
-
-    def show_signed(self, values: Array, reach: float) -> None:
-        self._show(coloured(values, (-reach, reach), BLUE_BLACK_ORANGE))
-
-    def clear(self) -> None:
-        self._show(QImage())
-
-    def _show(self, image: QImage) -> None:
-        self.image = image
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        line = self.fontMetrics().height() + 4
-        side = min(self.width(), self.height() - line)
-        square = QRectF((self.width() - side) // 2, (self.height() - line - side) // 2, side, side)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.fillRect(square, QColor(SKY))
-            painter.drawImage(square, self.image)
-            painter.setPen(QColor(theme.colours.muted))
-            below = QRectF(0, square.bottom(), self.width(), line)
-            title = self.fontMetrics().elidedText(
-                self.title, Qt.TextElideMode.ElideMiddle, self.width()
-            )
-            painter.drawText(below, Qt.AlignmentFlag.AlignCenter, title)
 
 
 class Reconstruction(widgets.Card):

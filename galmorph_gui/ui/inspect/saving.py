@@ -12,15 +12,15 @@ from galmorph_gui.images.files import split_hdu
 from galmorph_gui.tables.writer import writing
 from galmorph_gui.ui import dialogs
 from galmorph_gui.ui.inspect.figure import Figure
+from galmorph_gui.ui.qimages import to_image
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.state.thumbnails import to_image
 
 if TYPE_CHECKING:
     from galmorph_gui.ui.inspect.viewer import Viewer
 
 
 def save_view(viewer: "Viewer", session: Session) -> None:
-    if viewer.renderer and (
+    if viewer.layer.renderer and (
         path := dialogs.save_path(viewer, "Save the view", "view", "PNG (*.png)")
     ):
         picture = viewer.canvas.viewport().grab().toImage()
@@ -33,7 +33,11 @@ def save_view(viewer: "Viewer", session: Session) -> None:
 
 
 def save_figure(viewer: "Viewer", session: Session) -> None:
-    renderer, inspection, kinds = viewer.renderer, viewer.inspection, "PDF (*.pdf);;PNG (*.png)"
+    renderer, inspection, kinds = (
+        viewer.layer.renderer,
+        viewer.inspection,
+        "PDF (*.pdf);;PNG (*.png)",
+    )
     if not (renderer and inspection and (image := inspection.image)):
         return
     if not (path := dialogs.save_path(viewer, "Save as a figure", "figure", kinds)):
@@ -46,7 +50,7 @@ def save_figure(viewer: "Viewer", session: Session) -> None:
     side = min(seen.width(), seen.height())
     x = float(np.clip(view.center().x(), seen.left() + side / 2, seen.right() - side / 2))
     y = float(np.clip(view.center().y(), seen.top() + side / 2, seen.bottom() - side / 2))
-    table = viewer.colour_table
+    table = viewer.layer.colour_table
     outlines = [(ring.pen().color(), ring.path()) for ring in viewer.marks.rings.values()]
     if (curve := viewer.canvas.overlay["galaxy"]).isVisible():
         outlines.append((curve.opts["pen"].color(), curve.getPath()))

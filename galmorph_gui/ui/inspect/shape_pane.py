@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.morphology.shapes.flags import SHAPE_FLAGS
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.state.session import Session
 
 _MISSING = "–"
@@ -25,10 +25,10 @@ Sérsic index: 1 for a disc, and about 4 for an elliptical."""
 
 
 class ShapePane(widgets.Card):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._failed, self.shapes = session.failed, session.shapes
-        self.facts = widgets.Facts()
+        self.facts = Facts()
         self.facts.setToolTip(widgets.tooltip(_MEANINGS))
         self.seeing = widgets.field("1.3″ or 3 px")
         self.seeing.setAccessibleName("Seeing")
@@ -40,8 +40,8 @@ class ShapePane(widgets.Card):
         self.notes = widgets.text(role="muted", wrap=True)
         heading = widgets.text("Shape statistics", "heading")
         blur = widgets.row(widgets.text("Seeing", "muted"), 4, self.seeing, self.psf, spacing=4)
-        parts = heading, self.facts, blur, self.flags, self.notes
-        self.setLayout(widgets.column(*parts, margin=12, spacing=6))
+        parts = heading, self.facts, blur, self.flags, self.notes, None
+        self.setLayout(widgets.column(*parts, margin=12, spacing=4))
 
         self.seeing.editingFinished.connect(self._take_seeing)
         self.seeing.textEdited.connect(lambda text: None if text else self._take_seeing())

@@ -1,14 +1,13 @@
 """How the Inspect view's panes are laid out and joined."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.gallery.grid import Grid
 from galmorph_gui.ui.inspect.classification_pane import ClassificationPane
-from galmorph_gui.ui.inspect.details_pane import DetailsPane
+from galmorph_gui.ui.inspect.image_pane import ImagePane
 from galmorph_gui.ui.inspect.match_pane import MatchPane
 from galmorph_gui.ui.inspect.reconstruction import Reconstruction
 from galmorph_gui.ui.inspect.shape_pane import ShapePane
@@ -30,23 +29,22 @@ class InspectView(QWidget):
         self.photometry = MatchPane(session)
         self.labels = LabelPane(session, actions)
         self.votes = VotesPane(session)
-        self.shape = ShapePane(session, actions)
-        self.details = DetailsPane(session, actions)
+        self.shape = ShapePane(session)
+        self.image = ImagePane(session, actions)
 
         moments = QWidget()
         moments.setLayout(below := widgets.row(self.spectrum, self.reconstruction))
         below.setStretch(0, 1)
         below.setStretch(1, 1)
-        middle = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
-        middle.addWidget(self.viewer)
-        middle.addWidget(moments)
-        middle.setSizes([690, 310])
-        side = widgets.sidebar(
-            self.classification, self.photometry, self.labels, self.votes, self.shape, self.details
-        )
-        self.setLayout(widgets.row(self.filmstrip, middle, side))
+        self.measurements = widgets.sidebar(self.image, self.shape, lines=18)
+        (upper := QWidget()).setLayout(widgets.row(self.viewer, self.measurements))
+        self.splitter = widgets.splitter(upper, moments)
+        side = widgets.sidebar(self.classification, self.photometry, self.labels, self.votes, None)
+        self.setLayout(widgets.row(self.filmstrip, self.splitter, side))
         self.setFocusProxy(self.filmstrip)
 
+        session.settings.keep("inspect_splitter", self.splitter)
+        actions["measurements"].toggled.connect(self.measurements.setVisible)
         slider = self.reconstruction.slider
         slider.valueChanged.connect(self.spectrum.set_order)
         actions.on("lower_order", lambda: slider.setValue(slider.value() - 1))

@@ -10,7 +10,7 @@ from galmorph_gui.morphology.spectra import ORDERS, P, Q, moment_index
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.inspect.reconstruction import Reconstruction
 from galmorph_gui.ui.inspect.spectrum import ORDER, Spectrum
-from galmorph_gui.ui.lab.bench import Bench, stream
+from galmorph_gui.ui.lab.bench import Bench
 from galmorph_gui.ui.lab.moment import MomentPane
 from galmorph_gui.ui.lab.page import Page, shared
 from galmorph_gui.ui.lab.pyramid import Pyramid, draw_tiles
@@ -104,8 +104,7 @@ class BasisPage(Page):
             self.pyramid.tiles = tiles
             self.pyramid.update()
 
-        stream(
-            self._bench.session.lane,
+        self._bench.session.lane.stream(
             "lab tiles",
             partial(draw_tiles, self.orders_shown.value()),
             show,

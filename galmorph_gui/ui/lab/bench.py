@@ -1,10 +1,8 @@
 """What the Lab's pages observe: the galaxy under study, and the models' answers to it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -17,18 +15,9 @@ from galmorph_gui.morphology.scene import PRESETS, Scene
 from galmorph_gui.morphology.segmentation import segment
 from galmorph_gui.morphology.spectra import order_strengths
 from galmorph_gui.ui.lab.specimen import Specimen
-from galmorph_gui.ui.state.lane import Lane
 from galmorph_gui.ui.state.session import Session
 
-Value = TypeVar("Value")
 HIDDEN = "Blind mode: press B to show"
-
-
-def stream(
-    lane: Lane, key: str, work: Callable[[], Value], done: Callable[[Value], object]
-) -> None:
-    """The latest request wins, but a job under way still shows, so a long drag keeps moving."""
-    lane.submit(lambda: lane.post(partial(done, work())), key=key)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +85,7 @@ class Bench(QObject):
         if self.is_simulating:
             name = self.preset or "Simulated"
             draw = partial(Specimen.simulated, name, self.scene, as_cutout=self.as_cutout)
-            stream(self.session.lane, "lab scene", draw, self._show_simulated)
+            self.session.lane.stream("lab scene", draw, self._show_simulated)
         elif seen and seen.image and seen.analysis:
             self._show(Specimen.real(seen.item.name, seen.image, seen.analysis))
         else:

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.inspect.spectrum import ORDER
-from galmorph_gui.ui.lab.bench import HIDDEN, Bench, stream
+from galmorph_gui.ui.lab.bench import HIDDEN, Bench
 from galmorph_gui.ui.lab.census import GROUPINGS, LEAST_PER_CLASS, Census, Question, Tally
 from galmorph_gui.ui.lab.density_charts import DensityCharts
 from galmorph_gui.ui.lab.page import Page, shared, titled
@@ -36,7 +37,7 @@ class ClassesPage(Page):
         self.by_counts = QCheckBox("Priors from class sizes")
         options = self._order_name, self.order, self.grouping, self.people_only, self.by_counts
         top = widgets.card(widgets.row(*options, margin=10, spacing=12))
-        self.charts, self.bars, self.boundaries = DensityCharts(), Bars(), widgets.Facts()
+        self.charts, self.bars, self.boundaries = DensityCharts(), Bars(), Facts()
         self.value, self.summary = (widgets.text(role="muted", wrap=True) for _ in range(2))
         key = "Dashed lines change the likeliest class. Dotted ones part two less likely classes."
         side = widgets.sidebar(
@@ -97,8 +98,8 @@ class ClassesPage(Page):
             )
         else:
             tally = partial(self.census.tally, question)
-            stream(
-                session.inspector.opinion_lane, "lab classes", tally, partial(self._show, question)
+            session.inspector.opinion_lane.stream(
+                "lab classes", tally, partial(self._show, question)
             )
 
     @property

@@ -9,12 +9,12 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.morphology.spectra import ORDERS
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.inspect.reconstruction import Picture
 from galmorph_gui.ui.inspect.spectrum import Spectrum
-from galmorph_gui.ui.lab.bench import Bench, stream
+from galmorph_gui.ui.lab.bench import Bench
 from galmorph_gui.ui.lab.charts import Agreement, Chart
 from galmorph_gui.ui.lab.page import Page, shared
 from galmorph_gui.ui.lab.specimen import Specimen
+from galmorph_gui.ui.picture import Picture
 from galmorph_gui.ui.theme import theme
 
 
@@ -54,8 +54,7 @@ class ComparePage(Page):
         self.pin.setEnabled(now is not None)
         self.remark.setText(_remark(now, pinned))
         both = {name: each for name, each in (("now", now), ("pinned", pinned)) if each}
-        stream(
-            self._bench.session.lane,
+        self._bench.session.lane.stream(
             "lab errors",
             lambda: {name: each.errors for name, each in both.items()},
             self._show_errors,

@@ -9,10 +9,10 @@ from galmorph_gui.morphology.scene import PRESETS
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.inspect.reconstruction import Picture
 from galmorph_gui.ui.lab.bench import Bench
 from galmorph_gui.ui.lab.knobs import KNOBS, Knob
 from galmorph_gui.ui.lab.page import segments, unbroken
+from galmorph_gui.ui.picture import Picture
 
 
 class Sliders(QWidget):

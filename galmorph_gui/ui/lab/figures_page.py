@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from galmorph_gui.arrays import Array
 from galmorph_gui.morphology.scene import FIGURE_4, FIGURE_6, FIGURE_9, Scene, round_terms
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.inspect.reconstruction import Picture
 from galmorph_gui.ui.inspect.spectrum import ORDER, Spectrum
 from galmorph_gui.ui.lab.charts import Agreement, Chart
 from galmorph_gui.ui.lab.page import Page, segments, shared
 from galmorph_gui.ui.lab.specimen import Specimen
+from galmorph_gui.ui.picture import Picture
 from galmorph_gui.ui.state.lane import Lane
 from galmorph_gui.ui.theme import theme
 

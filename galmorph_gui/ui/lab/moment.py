@@ -9,7 +9,7 @@ from galmorph_gui.morphology.cutout import CUTOUT_SIZE
 from galmorph_gui.morphology.spectra import P, Q, polynomials, power_share, typical_reach, with_twin
 from galmorph_gui.morphology.zernike import zernike_reconstruct
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.inspect.reconstruction import Picture
+from galmorph_gui.ui.picture import Picture
 
 _SENSES = {
     0: "Round: it follows how the light falls off with radius.",

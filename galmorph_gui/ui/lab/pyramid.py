@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from galmorph_gui.arrays import Array
 from galmorph_gui.morphology.spectra import ORDERS, P, Q, moment_index, polynomials, typical_reach
 from galmorph_gui.morphology.zernike import moment_count, unit_disc
-from galmorph_gui.ui.inspect.reconstruction import BLUE_BLACK_ORANGE, GREYS, coloured
+from galmorph_gui.ui.qimages import BLUE_BLACK_ORANGE, GREYS, coloured
 from galmorph_gui.ui.theme import NO_PEN, theme
 
 _TILE = 96

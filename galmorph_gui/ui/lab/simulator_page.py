@@ -6,6 +6,7 @@ from galmorph_gui.morphology.scene import magnitude
 from galmorph_gui.morphology.spectra import Q, power_share
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.inspect.reconstruction import Reconstruction
 from galmorph_gui.ui.inspect.spectrum import Spectrum
 from galmorph_gui.ui.lab.bench import HIDDEN, Bench
@@ -17,7 +18,7 @@ class Answers(widgets.Card):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench = bench
-        self.label, self.bars, self.others = widgets.Elided("heading"), Bars(), widgets.Facts()
+        self.label, self.bars, self.others = widgets.Elided("heading"), Bars(), Facts()
         self.others.setToolTip("The paper’s models have learnt only from real survey pictures")
         self.warning = widgets.Elided("warning")
         parts = self.label, self.bars, self.others, self.warning, None
@@ -56,7 +57,7 @@ class SimulatorPage(Page):
         self.reconstruction.cutout.title = "Galaxy"
         self.reconstruction.cutout.setToolTip("The image that the moments describe")
         self.reconstruction.slider.valueChanged.connect(self.spectrum.set_order)
-        self.answers, self.physics = Answers(bench), widgets.Facts()
+        self.answers, self.physics = Answers(bench), Facts()
         physics = titled("What the moments hold", self.physics, None)
         physics.setToolTip(
             "πZ₀⁰ is the light inside the disc. Sérsic’s formula gives it without the image.\n"

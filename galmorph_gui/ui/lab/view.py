@@ -53,7 +53,8 @@ class LabView(QWidget):
         self.figures.scene_chosen.connect(self._play_with)
         actions.on("lower_order", partial(self._change_order, -1))
         actions.on("higher_order", partial(self._change_order, 1))
-        self._turn_to("lab_simulator")
+        session.settings.keep("lab_page", group)
+        self._turn_to(group.checkedAction().objectName())
 
     def run(self, command: str) -> None:
         """Carry out a command of the Lab menu."""

@@ -52,10 +52,11 @@ class OpenCatalogue(Activity):
         self.quick_lane = Lane(self)
         self._collection, self._store = collection, store
         self._matcher: Matcher | None = None
+        self._rows_of: dict[Item, int] = {}
         self._is_unsaved = False  # it was opened before any project was
         self._match_soon = QTimer(self, singleShot=True)
-        self._match_soon.timeout.connect(self._update)
-        collection.items_changed.connect(self._note_images)
+        self._match_soon.timeout.connect(self._match)
+        collection.results_changed.connect(self._note_images)
         collection.annotated.connect(self._update)
         store.opened.connect(self._recall)
 
@@ -140,28 +141,39 @@ class OpenCatalogue(Activity):
         self, table: "pa.Table | None", outcome: "tuple[Review, Matcher] | str | None"
     ) -> None:
         self.quick_lane.drop("review")
-        self.table = table
+        self.quick_lane.drop("match")
+        self.table, self._rows_of = table, {}
         self.review, self._matcher = outcome if isinstance(outcome, tuple) else (None, None)
         self.problem = outcome if isinstance(outcome, str) else ""
         self.loaded.emit()
         self._show_review(self.review)
         self._update()
+        self._match()
 
     def _note_images(self) -> None:
         if self.review and not self._match_soon.isActive():
             self._match_soon.start(300 + len(self._collection.items) // 10)
 
+    def _match(self) -> None:
+        def use(rows_of: dict[Item, int]) -> None:
+            if rows_of != self._rows_of:
+                self._rows_of = rows_of
+                self._update()
+
+        if self._matcher:
+            match = partial(self._matcher.match, self._collection.items)
+            self.quick_lane.submit(match, use, key="match")
+
     def _update(self) -> None:
-        review, matcher, boundaries = self.review, self._matcher, self.boundaries
-        if not (review and matcher):
+        if not (review := self.review):
             return
-        items, annotations = self._collection.items, dict(self._collection.annotations)
+        annotations = dict(self._collection.annotations)
+        new = {"boundaries": self.boundaries, "rows_of": self._rows_of}
 
         def rebuild() -> Review | None:
             from galmorph_gui.review.catalogue_labels import corrections
 
             corrected = corrections(review.answers.catalogue, annotations)
-            new = {"boundaries": boundaries, "rows_of": matcher.match(items)}
             if (corrected == review.corrected).all() and new.items() <= vars(review).items():
                 return None
             return replace(review, corrected=corrected, **new).prepared()  # type: ignore[arg-type]

@@ -1,7 +1,6 @@
 """The open files: which are shown, which is current, and which are selected."""
 
 import os
-import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -10,15 +9,13 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from galmorph_gui.classify.result import Result
-from galmorph_gui.images.files import find_images
 from galmorph_gui.images.sections import Address, Box
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review.annotation import Annotation
 from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.review.query import Query, Summary
 from galmorph_gui.ui.state.lane import Lane
-
-_SCREENFUL = 100
+from galmorph_gui.ui.state.search import items_in_parts
 
 
 class Collection(QObject):
@@ -28,6 +25,7 @@ class Collection(QObject):
     current_changed = Signal()
     selection_changed = Signal()
     items_changed = Signal()  # their results or annotations
+    results_changed = Signal()  # or the items themselves
     annotated = Signal()
     outdated = Signal()  # some results were dropped, since their edits changed
     query_changed = Signal()
@@ -68,28 +66,24 @@ class Collection(QObject):
         self._search = search = Monitor()
         self.items, self._by_object, self.sections = [], {}, {}
         self.opening.emit()
+        self.results_changed.emit()
         self._show([])
         self.set_query(**vars(Query(blind=self.query.blind)))
         self.lane.drop("select")
-        work = partial(self._find, [os.path.abspath(path) for path in paths], search)
-        self.lane.submit(work, lambda _: self.opened.emit(), key="find")
+        absolute = [os.path.abspath(path) for path in paths]
 
-    def _find(self, paths: list[str], search: Monitor) -> None:
-        found: list[Item] = []
-        due = time.monotonic() + 0.1
-        for path in find_images(paths):
-            found.append(Item(path))
-            if len(found) >= _SCREENFUL and time.monotonic() > due:
-                search.check()
+        def find() -> None:
+            for found in items_in_parts(absolute, search):
                 self.lane.post(partial(self._extend, found, search))
-                found, due = [], time.monotonic() + 0.3
-        self.lane.post(partial(self._extend, found, search))
+
+        self.lane.submit(find, lambda _: self.opened.emit(), key="find")
 
     def _extend(self, found: list[Item], search: Monitor) -> None:
         if search is self._search:
             self.items = self.items + found
             self._note_sections(found)
             self._append(found)
+            self.results_changed.emit()
             self._note_change()
 
     def insert(self, paths: list[str], *, instead_of: Item | None = None) -> list[Item]:
@@ -109,6 +103,7 @@ class Collection(QObject):
             self._note_sections(new)
             shown = with_new(self.shown)
             self._show(shown, at=known[paths[0]] if known[paths[0]] in shown else None)
+            self.results_changed.emit()
             self._note_change()
         return [known[path] for path in paths]
 
@@ -209,6 +204,7 @@ class Collection(QObject):
             item.set_result(result)
             if result and result.object_key:
                 self._identify(item, result.object_key)
+        self.results_changed.emit()
         self._note_change()
 
     def set_keys(self, keys: dict[Item, str]) -> None:

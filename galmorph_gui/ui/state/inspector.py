@@ -12,6 +12,7 @@ from galmorph_gui.classify.pool import Worker
 from galmorph_gui.classify.prediction import Prediction
 from galmorph_gui.errors import ModelError
 from galmorph_gui.images.edit import Edit
+from galmorph_gui.locations import RESOURCES
 from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.ui.state import isolated
 from galmorph_gui.ui.state.collection import Collection
@@ -62,6 +63,12 @@ class Inspector(QObject):
         self.examiner.reader = self.examiner.reader or Worker(isolated.read, niceness=0)
         self.lane.submit(partial(self.examiner.model, chosen), key="model")
         self._inspect()
+
+    def rehearse(self) -> None:
+        """While nothing is open, load on a sample all that the first image would wait for."""
+        if self._chosen:
+            sample = Item(str(RESOURCES / "samples" / "simulated_spiral.fits"))
+            self.lane.submit(partial(self.examiner.examine, sample, self._chosen, None), key="next")
 
     def watch(self, is_watched: bool) -> None:
         """Other models are asked only while their opinions can be seen."""

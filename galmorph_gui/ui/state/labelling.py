@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Signal
 
 from galmorph_gui.images.edit import Edit
 from galmorph_gui.review.annotation import EDIT, LABEL, NOTE, TAG, Mark, class_key
@@ -30,7 +30,7 @@ class Labelling(QObject):
         super().__init__(parent)
         self._collection, self._store, self._errand = collection, store, errand
         self._waiting: deque[Callable[[], object]] = deque()
-        self.is_saving = False
+        self.is_saving = self._has_failed = False
 
     def step(self, by: int) -> None:
         self._in_turn(lambda: self._collection.go_to(self._collection.position + by))
@@ -65,6 +65,14 @@ class Labelling(QObject):
     def redo(self) -> None:
         self._in_turn(lambda: self._run(Project.redo, partial(self._retraced, "redo", "Redone")))
 
+    def finish(self) -> bool:
+        """Wait for the keys that have been pressed, and say whether all was saved."""
+        self._has_failed = False
+        flag = QEventLoop.ProcessEventsFlag
+        while self.is_saving:
+            QCoreApplication.processEvents(flag.ExcludeUserInputEvents | flag.WaitForMoreEvents)
+        return not self._has_failed
+
     def _label(self, title: str, label_of: Callable[[Item], str | None], *, move_on: bool) -> None:
         collection = self._collection
         labels = {item: label_of(item) for item in collection.selection()}
@@ -83,9 +91,8 @@ class Labelling(QObject):
             self.said.emit("The model has no answer to accept.")
 
     def _save(self, title: str, fields: dict[Item, Fields]) -> None:
-        save = partial(
-            self._store.run, partial(_write, title, fields), partial(self._saved, lambda: None)
-        )
+        run = partial(self._run, partial(_write, title, fields), partial(self._saved, lambda: None))
+        save = partial(self._in_turn, run)
         if len(unidentified(fields)) <= _READ_WHILE_KEYS_WAIT:
             save()
         elif self._errand.is_free():
@@ -122,6 +129,7 @@ class Labelling(QObject):
             self.is_saving = False
             if not was_saved:  # the waiting keys were meant for the images after this one
                 self._waiting.clear()
+                self._has_failed = True
             self._go_on()
 
         self._store.run(work, succeed, finish)

@@ -73,6 +73,10 @@ class Lane(QObject):
             self._waiting[slot] = run
             self._wake.notify()
 
+    def stream(self, key: str, work: Callable[[], Value], done: Callable[[Value], object]) -> None:
+        """The latest request wins, but a job under way still shows, so a long drag keeps moving."""
+        self.submit(lambda: self.post(partial(done, work())), key=key)
+
     def drop(self, key: Hashable) -> None:
         """Forget a job, whether it waits or runs."""
         with self._wake:

@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.images.files import file_state
-from galmorph_gui.locations import user_folder
 from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.review.project import Project, login_name
 from galmorph_gui.review.query import Query
+from galmorph_gui.ui.preferences import Preferences
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.batch import Batch
 from galmorph_gui.ui.state.catalogue import OpenCatalogue
@@ -36,8 +36,7 @@ class Session(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        ini = str(user_folder() / "settings.ini")
-        self.settings = QSettings(ini, QSettings.Format.IniFormat, self)
+        self.settings = Preferences(self)
         self.manifest: Manifest | None = None
         self.collection = Collection(self)
         self.store = Store(self.collection, self)
@@ -73,6 +72,8 @@ class Session(QObject):
         def begin() -> None:
             self._is_started = True
             self.classify()
+            if not self._opened_paths:
+                self.inspector.rehearse()
             if missing:  # its drive may be back next time
                 self.settings.setValue("project", missing)
                 self.failed.emit(f"{missing} is not there now, so the default project is open.")
@@ -80,8 +81,8 @@ class Session(QObject):
         if paths:
             self.open(paths)
         self.shelf.reload()
-        missing, last = "", str(self.settings.value("project", ""))
-        me = str(self.settings.value("labeller", login_name()))
+        missing, last = "", self.settings.text("project")
+        me = self.settings.text("labeller", login_name())
         if project is None and last and not os.path.exists(last):
             missing, last = last, ""
         self.store.open(project or (Path(last) if last else None), me, finally_=begin)
@@ -213,6 +214,10 @@ class Session(QObject):
     def set_blind(self, is_blind: bool) -> None:
         """Filters and orders by the model's answer would give it away, so they go too."""
         self.collection.set_query(**vars(Query(self.collection.query.text, blind=is_blind)))
+
+    def cancel(self) -> None:
+        """An import, export or other errand if one runs, and otherwise the batch."""
+        (self.errand if self.errand.is_running else self.batch).cancel()
 
     def close(self) -> None:
         activities = self.batch, self.errand, self.training, self.catalogue

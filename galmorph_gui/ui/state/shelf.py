@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 
 from galmorph_gui.classify import storage
 from galmorph_gui.classify.library import list_models
 from galmorph_gui.classify.manifest import Manifest, Reads
+from galmorph_gui.ui.preferences import Preferences
 from galmorph_gui.ui.state.lane import Lane
 
 _SETTINGS: dict[Reads, str] = {"images": "model", "photometry": "photometric_model"}
@@ -16,7 +17,7 @@ _OPINIONS_SHOWN = 6
 class Shelf(QObject):
     changed = Signal()
 
-    def __init__(self, settings: QSettings, lane: Lane, parent: QObject) -> None:
+    def __init__(self, settings: Preferences, lane: Lane, parent: QObject) -> None:
         super().__init__(parent)
         self.library: list[Manifest] = []
         self.chosen: dict[Reads, Manifest] = {}
@@ -51,7 +52,7 @@ class Shelf(QObject):
         """For images or for photometry, whichever it reads. The other choice stays."""
         for reads, setting in _SETTINGS.items() if self.library else ():
             models = {manifest.name: manifest for manifest in self.of_kind(reads)}
-            wanted = name, str(self._settings.value(setting, "")), next(iter(models))
+            wanted = name, self._settings.text(setting), next(iter(models))
             self.chosen[reads] = next(models[each] for each in wanted if each in models)
             self._settings.setValue(setting, self.chosen[reads].name)
         if self.chosen:

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap, QPixmapCache
 
-from galmorph_gui.arrays import Array
 from galmorph_gui.classify.pool import Worker
 from galmorph_gui.errors import ImageError
 from galmorph_gui.review.item import Item
+from galmorph_gui.ui.qimages import to_image
 from galmorph_gui.ui.state import isolated
 from galmorph_gui.ui.state.lane import Lane
 
@@ -27,7 +27,7 @@ class Thumbnails(QObject):
         QPixmapCache.setCacheLimit(_CACHE_KILOBYTES)
 
     def start(self) -> Worker:
-        self._maker = self._maker or Worker(isolated.thumbnail, niceness=1)
+        self._maker = self._maker or Worker(isolated.thumbnail, niceness=5)
         return self._maker
 
     def fetch(self, items: list[Item], size: int) -> list[QPixmap]:
@@ -73,10 +73,3 @@ def _make(maker: Worker, path: str, size: int) -> QImage | None:
     if isinstance(pixels, ImageError):
         return None
     return to_image(pixels).scaledToWidth(size, Qt.TransformationMode.SmoothTransformation)
-
-
-def to_image(pixels: Array) -> QImage:
-    """(H, W, 3) uint8 as an image with its own copy of them."""
-    (height, width), content = pixels.shape[:2], pixels.tobytes()
-    image = QImage(content, width, height, 3 * width, QImage.Format.Format_RGB888)
-    return image.convertToFormat(QImage.Format.Format_RGB32)

@@ -6,6 +6,7 @@ from galmorph_gui.progress import Monitor
 from galmorph_gui.training.devices import available_devices
 from galmorph_gui.training.runs import Training
 from galmorph_gui.ui import widgets
+from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.state.activity import duration
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.wizard.page import Page, Plan
@@ -23,7 +24,7 @@ class DevicePage(Page):
         super().__init__(session, plan)
         self.device = widgets.choice([], "The device that networks train on")
         self.device.setMinimumWidth(260)
-        self.estimates = widgets.Facts()
+        self.estimates = Facts()
         self.total = widgets.text(role="title")
         self._hint = widgets.text(_HINT, "muted", wrap=True)
         self.setLayout(

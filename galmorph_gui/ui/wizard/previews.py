@@ -14,7 +14,7 @@ from galmorph_gui.photometry.sample import Cuts
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review.catalogue_rows import Review
 from galmorph_gui.training.settings import PAPER_COUNTS, Settings
-from galmorph_gui.ui.state.thumbnails import to_image
+from galmorph_gui.ui.qimages import to_image
 
 if TYPE_CHECKING:
     from galmorph_gui.training.datasets import Dataset

@@ -1,4 +1,4 @@
-"""The menu of models: photometric ones on the Catalogue view, and image models elsewhere."""
+"""The bar above the views: their tabs, the commonest commands, and the menu of models."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
@@ -7,8 +7,12 @@ from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.shelf import Shelf
 
+VIEWS = "inspect", "gallery", "catalogue", "lab"
+
 
 class ModelBox(QComboBox):
+    """Photometric models on the Catalogue view, and image models elsewhere."""
+
     def __init__(self, shelf: Shelf, actions: Actions) -> None:
         super().__init__()
         self._shelf, self._catalogue = shelf, actions["catalogue"]
@@ -30,3 +34,11 @@ class ModelBox(QComboBox):
             )
             if manifest in self._shelf.chosen.values():
                 self.setCurrentIndex(row)
+
+
+def top_bar(actions: Actions, model_box: ModelBox) -> widgets.Part:
+    tabs = [widgets.tool(actions[name], with_text=True) for name in VIEWS]
+    tools = [widgets.tool(actions[n]) for n in ("open_files", "open_folder", "export", "blind")]
+    train = widgets.tool(actions["train"], with_text=True)
+    model = widgets.text("Model ", "muted"), model_box
+    return widgets.row(*tabs, 14, *tools, None, *model, 4, train, spacing=4)

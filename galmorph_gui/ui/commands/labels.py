@@ -12,7 +12,7 @@ from galmorph_gui.review.project import Project
 from galmorph_gui.review.query import REVIEW_QUEUE
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.classes_dialog import ClassesDialog
+from galmorph_gui.ui.dialogs.classes import ClassesDialog
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.theme import class_colour, dot
 

@@ -108,6 +108,6 @@ class FieldCommands(QObject):
             session.errand.start("Exporting", partial(write, target), session.said.emit)
 
     def _compose(self) -> None:
-        from galmorph_gui.ui.composite_dialog import CompositeDialog
+        from galmorph_gui.ui.dialogs.composite import CompositeDialog
 
         CompositeDialog(self._session, self._window).open()

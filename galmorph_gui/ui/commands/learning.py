@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.library import find_model, user_models
@@ -16,54 +16,12 @@ from galmorph_gui.classify.storage import free_name
 from galmorph_gui.progress import Monitor
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.query import REVIEW_QUEUE
-from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.dialogs.lesson import LessonDialog
 from galmorph_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
     from galmorph_gui.training.quick.lesson import Lesson
-
-_FEW = 20
-_ABOUT = (
-    "Each label was predicted by a head that had not seen it. {caveat}"
-    "It becomes a new model in the menu, and galmorph stays as it is."
-)
-
-
-class LessonDialog(QDialog):
-    def __init__(self, lesson: "Lesson", parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Learn from my labels")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dataset = lesson.dataset
-        self.before = widgets.text(
-            "–" if lesson.before is None else f"{lesson.before:.0%}", "title"
-        )
-        self.after = widgets.text(f"{lesson.after:.0%}", "title")
-        scores = [
-            widgets.card(widgets.column(widgets.text(title, "muted"), figure, margin=12, spacing=0))
-            for title, figure in (
-                ("Right before, by galmorph", self.before),
-                ("Right after", self.after),
-            )
-        ]
-        (counts := widgets.Facts()).set_facts(
-            {n: f"{k:,}" for n, k in dataset.counts.most_common(12)}
-        )
-        caveat = "So few give only a rough figure. " * (len(dataset.examples) < _FEW)
-        about = widgets.text(
-            " ".join([_ABOUT.format(caveat=caveat), *dataset.notes]), "muted", wrap=True
-        )
-        self.use = widgets.button("Use the new model", self.accept, "primary")
-        buttons = widgets.row(None, widgets.button("Discard", self.reject), self.use)
-        heading = widgets.text(f"On {len(dataset.examples):,} labelled images", "heading")
-        self.setLayout(
-            widgets.column(
-                heading, widgets.row(*scores), counts, about, buttons, margin=16, spacing=10
-            )
-        )
-        self.setFixedWidth(420)
-        self.use.setDefault(True)
 
 
 class LearnCommands(QObject):

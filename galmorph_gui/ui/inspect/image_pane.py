@@ -3,17 +3,19 @@
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.inspect.header_dialog import HeaderDialog
 from galmorph_gui.ui.state.session import Session
 
 
-class DetailsPane(widgets.Card):
+class ImagePane(widgets.Card):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._inspector, self._header = session.inspector, actions["header"]
-        self.facts = widgets.Facts()
+        self.facts = Facts()
         top = widgets.row(widgets.text("Image", "heading"), None, widgets.tool(self._header))
-        self.setLayout(widgets.column(top, self.facts, None, margin=12, spacing=2))
+        self.setLayout(layout := widgets.column(top, self.facts, spacing=0))
+        layout.setContentsMargins(12, 6, 12, 8)
         actions.on("header", self._show_header)
         session.inspector.inspected.connect(self._show)
 
@@ -21,7 +23,7 @@ class DetailsPane(widgets.Card):
         inspection = self._inspector.inspection
         image = inspection and inspection.image
         self._header.setEnabled(bool(image and image.is_fits))
-        facts = {}
+        facts = dict.fromkeys(("Size", "Source radius", "RA, Dec"), "–")  # so that nothing jumps
         if inspection and image:
             height, width = image.pixels.shape[:2]
             kind = "colour" if image.pixels.ndim == 3 else "grey"

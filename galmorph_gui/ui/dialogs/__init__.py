@@ -1,4 +1,4 @@
-"""The few questions and reports that need a window of their own."""
+"""Small questions and reports. The larger dialogs have a file each."""
 
 from pathlib import Path
 

@@ -1,0 +1,1 @@
+"""What the menus' commands do, a file for each subject."""
