@@ -1,116 +1,159 @@
 """Use the window at random, and report every unexpected error and any growth.
 
-python tools/random_use.py DATA SECONDS [SEED]
+python benchmarks/random_use.py SECONDS [SEED] [ACTIONS_PER_SECOND]
 """
 
 import faulthandler
+import os
 import random
 import shutil
 import sys
-import tempfile
-import threading
 import time
 import traceback
 from collections import deque
-from os import environ
+from contextlib import chdir
 from pathlib import Path
 
 import psutil
+from common import DATA, IMAGES, megabytes, scratch
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QDialog,
     QFileDialog,
+    QLineEdit,
     QPlainTextEdit,
     QSlider,
+    QSplitterHandle,
     QTextEdit,
 )
 
 from galmorph_gui.locations import RESOURCES
+from galmorph_gui.training import download
 from galmorph_gui.ui import dialogs
 from galmorph_gui.ui.application import open_window
 
+REPORTS = 12
 LEFT = Qt.MouseButton.LeftButton
+CONTROLS = (
+    *(QAbstractButton, QComboBox, QSlider, QAbstractScrollArea),
+    *(QLineEdit, QAbstractSpinBox, QSplitterHandle),
+)
+KEYS = [
+    getattr(Qt.Key, f"Key_{name}")
+    for name in (
+        *"12345AUNTQBOZFHX",
+        *("Tab", "Backtab", "Space", "Return", "Escape", "Backspace", "Less", "Minus"),
+        *("Left", "Right", "Up", "Down", "PageUp", "PageDown", "Home", "End"),
+    )
+]
 
 
-def answer_dialogs(files, home):
+def answer_dialogs(draw, files, folder):
+    """Those that would wait for a person; and nothing may be downloaded or shown in a browser."""
     suffixes = ".csv", ".fits", ".png", ".pdf", ".reg", ".galmorph", ".zip"
     QFileDialog.getOpenFileName = lambda *_: (str(draw.choice(files)), "")
     QFileDialog.getOpenFileNames = lambda *_: ([str(file) for file in draw.sample(files, 4)], "")
-    QFileDialog.getExistingDirectory = lambda *_: str(home / "images")
-    dialogs.save_path = lambda *_, **__: home / f"{draw.randrange(5)}{draw.choice(suffixes)}"
+    QFileDialog.getExistingDirectory = lambda *_: str(folder)
+    dialogs.save_path = lambda *_, **__: Path(
+        f"{draw.randrange(5)}{draw.choice(suffixes)}"
+    ).absolute()
     dialogs.ask_text = lambda *_: draw.choice(["", "a", "<b>"])
     dialogs.confirm = lambda *_: draw.random() < 0.5
     dialogs.open_report = lambda _: None
+    download.download = lambda *_: draw.sample(files, 3)
+    os.environ["HF_HUB_OFFLINE"] = "1"
 
 
-def act(window):
+def act(draw, window):
+    """Do one thing, and say what."""
     dialog = next((each for each in window.findChildren(QDialog) if each.isVisible()), None)
-    if dialog and draw.random() < 0.2:
-        dialog.close()
-        return "closed a dialog"
-    if not dialog and draw.random() < 0.5:
-        name = draw.choice([*window.commands, *["inspect", "gallery", "catalogue", "next"] * 4])
-        action = (
-            draw.choice(window.commands.on_images.actions())
-            if name == "quit"
-            else window.commands[name]
-        )
-        action.trigger()
-        return action.text()
-    kinds = QAbstractButton, QComboBox, QSlider, QAbstractScrollArea
-    controls = [each for kind in kinds for each in (dialog or window).findChildren(kind)]
-    if not (controls := [each for each in controls if each.isVisible() and each.isEnabled()]):
-        return "nothing"
-    control = draw.choice(controls)
-    if isinstance(control, QComboBox) and control.count():
-        control.setCurrentIndex(index := draw.randrange(control.count()))
-        control.activated.emit(index)
-        control.textActivated.emit(control.currentText())
-    elif not isinstance(control, QComboBox):
+    if (top := QApplication.activePopupWidget() or dialog) and draw.random() < 0.2:
+        top.close()
+        return f"closed {type(top).__name__}"
+    (dialog or window).activateWindow()
+    chance = draw.random()
+    if chance < 0.3:
+        target = QApplication.activePopupWidget() or QApplication.focusWidget() or window
+        QTest.keyClick(target, key := draw.choice(KEYS))
+        return key.name
+    if chance < 0.65 and not top:
+        usual = ["inspect", "gallery", "catalogue", "next"] * 4
+        name = draw.choice([name for name in (*window.commands, *usual) if name != "quit"])
+        window.commands[name].trigger()
+        return name
+    found = [each for kind in CONTROLS for each in (dialog or window).findChildren(kind)]
+    usable = [each for each in found if each.isVisible() and each.isEnabled()]
+    return use(draw, draw.choice(usable)) if usable else "nothing"
+
+
+def use(draw, control):
+    name = f"{type(control).__name__} {control.accessibleName() or control.toolTip()}"
+    if not isinstance(control, QComboBox):
         target = control.viewport() if isinstance(control, QAbstractScrollArea) else control
         start, end = (
             QPoint(draw.randint(0, target.width()), draw.randint(0, target.height()))
             for _ in range(2)
         )
-        is_text = isinstance(
-            control, QTextEdit | QPlainTextEdit
-        )  # whose drags wait for a real mouse
+        # Dragging selected text would wait for a real mouse.
+        if isinstance(control, QTextEdit | QPlainTextEdit) or draw.random() < 0.5:
+            end = start
         QTest.mousePress(target, LEFT, pos=start)
-        QTest.mouseMove(target, end := start if is_text else draw.choice([start, end]), 20)
+        QTest.mouseMove(target, end, 20)
         QTest.mouseRelease(target, LEFT, pos=end)
-    return f"{type(control).__name__} {control.accessibleName() or control.toolTip()}"
+    elif control.count():
+        control.setCurrentIndex(index := draw.randrange(control.count()))
+        control.activated.emit(index)
+        control.textActivated.emit(control.currentText())
+    return name
 
 
-def report(kind, error, trace):
-    text = "".join(traceback.format_exception(error))
-    if text not in errors:
-        errors.add(text)
-        print(f"After {list(recent)}:\n{text}", flush=True)
+def usage():
+    process = psutil.Process()
+    own, *helpers = megabytes(process)
+    return (
+        f"{own:.0f} MB, {process.num_threads()} threads, {len(process.open_files())} files, "
+        f"{len(QApplication.allWidgets())} widgets; {len(helpers)} helpers, {sum(helpers):.0f} MB"
+    )
+
+
+def main(seconds, seed=0, rate=1):
+    draw, errors, recent, done = random.Random(seed), set(), deque(maxlen=6), 0
+
+    def report(kind, error, trace):
+        if (text := "".join(traceback.format_exception(error))) not in errors:
+            errors.add(text)
+            print(f"After {list(recent)}:\n{text}", flush=True)
+
+    images = shutil.copytree(RESOURCES / "samples", Path("images").absolute())
+    for image in IMAGES[:30]:
+        shutil.copyfile(image, images / image.name)
+    tables = sorted((DATA / "photometry").rglob("*.csv"))
+    files = [*sorted(images.iterdir()), *sorted((DATA / "fits_forms").glob("*.fits")), *tables]
+    answer_dialogs(draw, files, images)
+    sys.excepthook = report
+    window, started = open_window([str(images), str(tables[-1])], None), time.monotonic()
+    for part in range(1, REPORTS + 1):
+        while time.monotonic() - started < seconds * part / REPORTS:
+            faulthandler.dump_traceback_later(60, exit=True)  # the window has hung
+            pause, loop = round(draw.choice([30, 100, 870, 3000]) / rate), QEventLoop()
+            QTimer.singleShot(0, lambda: recent.append(act(draw, window)))
+            QTimer.singleShot(pause, loop.quit)
+            loop.exec()
+            done += 1
+        print(f"{time.monotonic() - started:.0f} s, {done:,} actions: {usage()}", flush=True)
+    window.close()
+    print(f"{len(errors)} unexpected errors")
+    return bool(errors)
 
 
 if __name__ == "__main__":
-    data, seconds = Path(sys.argv[1]), float(sys.argv[2])
-    draw, errors, recent = random.Random("".join(sys.argv[3:])), set(), deque(maxlen=6)
-    with tempfile.TemporaryDirectory() as environ["GALMORPH_HOME"]:
-        home = Path(environ["GALMORPH_HOME"])
-        images = shutil.copytree(RESOURCES / "samples", home / "images")
-        others = [*(data / "fits_forms").glob("*.fits"), *(data / "photometry").rglob("*.csv")]
-        answer_dialogs([*images.iterdir(), *others], home)
-        sys.excepthook, application = report, QApplication([])
-        window = open_window([str(images), str(others[-1])], None)
-        started = time.monotonic()
-        for quarter in range(1, 5):
-            while time.monotonic() - started < seconds * quarter / 4:
-                QTimer.singleShot(draw.choice([20, 40, 80, 300]), (loop := QEventLoop()).quit)
-                QTimer.singleShot(0, lambda: recent.append(act(window)))
-                faulthandler.dump_traceback_later(30, exit=True)  # the window has hung
-                loop.exec()
-            memory = psutil.Process().memory_info().rss / 1e6
-            print(f"{quarter}/4: {memory:.0f} MB, {threading.active_count()} threads", flush=True)
-        window.close()
-    sys.exit(bool(errors))
+    faulthandler.enable()
+    application = QApplication([])
+    with scratch() as home, chdir(home):
+        sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,11 +1,12 @@
 """The main window: which view it shows, and how it starts and closes."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
@@ -97,7 +98,7 @@ class MainWindow(QMainWindow):
         # OpenCV changes sys.path while it loads, which breaks a worker that starts meanwhile.
         import cv2  # noqa: F401
 
-        def finish(_: object) -> None:
+        def finish() -> None:
             for name in _KEPT_SWITCHES:
                 self.session.settings.keep(name, self.commands[name])
             self.session.settings.keep("view", self._views)
@@ -106,10 +107,15 @@ class MainWindow(QMainWindow):
             self._arrivals.start(paths, project)
             self._show_page()
 
-        lane = self.session.lane
-        lane.submit(partial(import_module, "galmorph_gui.ui.inspect.view"), lambda _: self.inspect)
-        lane.submit(partial(import_module, "galmorph_gui.ui.gallery.view"), lambda _: self.gallery)
-        lane.submit(lambda: None, finish)
+        def take(step: Callable[[], object], *rest: Callable[[], object]) -> None:
+            step()
+            if rest:
+                QTimer.singleShot(5, self, lambda: take(*rest))
+
+        self.session.lane.submit(
+            lambda: [import_module(f"galmorph_gui.ui.{n}.view") for n in ("inspect", "gallery")],
+            lambda _: take(lambda: self.inspect, lambda: self.gallery, finish),
+        )
 
     @cached_property
     def inspect(self) -> "InspectView":

@@ -18,16 +18,18 @@ from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.review.query import models_disagree
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.collection import Collection
+from galmorph_gui.ui.state.inspector import Inspector
 
 _LARGE = 5000
+_PATIENCE = 60  # twentieths of a second
 
 
 class Batch(Activity):
     finished = Signal()
 
-    def __init__(self, collection: Collection, parent: QObject) -> None:
+    def __init__(self, collection: Collection, inspector: Inspector, parent: QObject) -> None:
         super().__init__(parent)
-        self._collection = collection
+        self._collection, self._inspector = collection, inspector
         self._fresh: deque[tuple[Item, Result]] = deque()  # the worker fills it
         courier = QTimer(self, interval=100)
         courier.timeout.connect(self._deliver)
@@ -42,6 +44,9 @@ class Batch(Activity):
         annotations = self._collection.annotations
 
         def work(monitor: Monitor) -> None:
+            for _ in range(_PATIENCE):  # the image on screen comes first
+                if not self._inspector.awaited or monitor.cancel.wait(0.05):
+                    break
             if len(items) > _LARGE:
                 monitor.cancel.wait(0.6)  # so that the first thumbnails come first
             labels, edits = [], edits_in(dict(annotations))

@@ -34,7 +34,8 @@ class Inspector(QObject):
         self.opinions: dict[str, Prediction] = {}  # of the other models, by name
         self.lane, self.opinion_lane = Lane(self), Lane(self)
         self._collection = collection
-        self._is_watched = self._is_loading = False
+        self.awaited: Item | None = None  # it is being read and analysed
+        self._is_watched = False
         self._chosen: Manifest | None = None
         self._others: list[Manifest] = []
         self.examiner = Examiner(self._edit_of)
@@ -107,7 +108,7 @@ class Inspector(QObject):
         if (
             shown
             and shown.image
-            and not self._is_loading
+            and not self.awaited
             and shown.edit != self._edit_of(shown.item, shown.result.object_key)
         ):
             self._inspect()
@@ -119,12 +120,13 @@ class Inspector(QObject):
         self.opinion_lane.drop("evidence")
         if item is None or self._chosen is None:
             self.lane.drop("current")
+            self.awaited = None
             self._publish(None)
         else:
             is_another = not (self.inspection and self.inspection.item is item)
             if is_another and not self._clear_if_slow.isActive():
                 self._clear_if_slow.start()
-            self._is_loading = True
+            self.awaited = item
             self.lane.submit(
                 partial(self.examiner.examine, item, self._chosen, self.inspection),
                 self._finish,
@@ -132,7 +134,7 @@ class Inspector(QObject):
             )
 
     def _finish(self, inspection: Inspection) -> None:
-        self._is_loading = False
+        self.awaited = None
         self._publish(inspection)
         self._follow_edit()
 

@@ -45,8 +45,8 @@ class Session(QObject):
         self.inspector = Inspector(self.collection, self)
         self.shapes = Shapes(self.inspector, self)
         self.editor = Editor(self.inspector, self.labelling, self)
-        self.thumbnails = Thumbnails(self)
-        self.batch = Batch(self.collection, self)
+        self.thumbnails = Thumbnails(self.inspector, self)
+        self.batch = Batch(self.collection, self.inspector, self)
         self.likenesses = Likenesses(self.collection, self)
         self.catalogue = OpenCatalogue(self.collection, self.store, self)
 

@@ -10,6 +10,7 @@ from galmorph_gui.errors import ImageError
 from galmorph_gui.review.item import Item
 from galmorph_gui.ui.qimages import to_image
 from galmorph_gui.ui.state import isolated
+from galmorph_gui.ui.state.inspector import Inspector
 from galmorph_gui.ui.state.lane import Lane
 
 _CACHE_KILOBYTES = 64 << 10
@@ -18,12 +19,13 @@ _CACHE_KILOBYTES = 64 << 10
 class Thumbnails(QObject):
     arrived = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, inspector: Inspector, parent: QObject) -> None:
         super().__init__(parent)
-        self.lane = Lane(self)
+        self.lane, self._inspector = Lane(self), inspector
         self._maker: Worker | None = None
         self._wanted: dict[str, int] = {}  # sizes by path, in the order to make them
         self._unreadable: set[str] = set()
+        inspector.inspected.connect(self._make_next)
         QPixmapCache.setCacheLimit(_CACHE_KILOBYTES)
 
     def start(self) -> Worker:
@@ -54,9 +56,12 @@ class Thumbnails(QObject):
             self._maker.stop()
 
     def _make_next(self) -> None:
-        if self._wanted and self.lane.is_idle:
-            path, size = next(iter(self._wanted.items()))
-            self.lane.submit(partial(_make, self.start(), path, size), partial(self._keep, path))
+        """A file that the inspector is reading waits, since a large one would slow it down."""
+        awaited = self._inspector.awaited
+        path = next((each for each in self._wanted if not (awaited and each == awaited.path)), None)
+        if path and self.lane.is_idle:
+            make = partial(_make, self.start(), path, self._wanted[path])
+            self.lane.submit(make, partial(self._keep, path))
 
     def _keep(self, path: str, image: QImage | None) -> None:
         self._wanted.pop(path, None)
