@@ -8,8 +8,6 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-import PyInstaller.__main__
-
 from installer import wrappers
 from installer.licences import copy_licences
 from installer.trial import try_out
@@ -38,6 +36,8 @@ def main() -> None:
     with_training = parser.parse_args().with_training
     if with_training and not find_spec("timm"):
         sys.exit('That edition needs the train extra: pip install ".[installer,train]"')
+    import PyInstaller.__main__
+
     recipe = [str(wrappers.RECIPES / "galmorph.spec"), "--", str(draw_icon()), *sys.argv[1:]]
     places = ["--distpath", str(DIST), "--workpath", str(WORK)]
     PyInstaller.__main__.run(["--noconfirm", "--clean", "--log-level", "WARN", *places, *recipe])

@@ -1,8 +1,9 @@
 # PyInstaller's recipe. build_installer.py passes the icon, and --with-training if it is wanted.
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata
 
 import galmorph_gui
 
@@ -14,13 +15,16 @@ networks = ["torch", "torchvision", "timm", "onnxscript", "onnx_ir", "triton", "
 unused = ["tkinter", "matplotlib", "IPython", "pytest", "dask", "distributed", "statmorph", "photutils", "mypy", "_pytest", "cuda", "tornado", "readline", "PyQt5", "PyQt6"]
 datas = [(str(root / name), f"galmorph_gui/{name}") for name in ("models", "resources", "docs")]
 datas += copy_metadata("galmorph-gui") + collect_data_files("pyqtgraph", includes=["colors/**"])
-modules = collect_submodules("galmorph_gui")
+modules, libraries = collect_submodules("galmorph_gui"), []
 if with_training:
     modules += collect_submodules("onnxscript") + collect_submodules("timm")
+    # It loads its operators by file name, which PyInstaller cannot see.
+    libraries += collect_dynamic_libs("torchvision", search_patterns=["*.so", "*.pyd", "*.dll", "*.dylib"])
 
 analysis = Analysis(
     [str(root / "installer" / "launcher.py")],
     pathex=[str(package.parent)],
+    binaries=libraries,
     datas=datas,
     hookspath=[str(root / "installer" / "hooks")],
     hiddenimports=modules,
@@ -44,9 +48,10 @@ def program(name, console):
 # A windowed program on Windows has no standard output, so the commands need a second one.
 programs = [program("galmorph", True)]
 if sys.platform != "linux":
-    programs.insert(0, program("galmorph-window", False))
+    programs.append(program("galmorph-window", False))
 folder = COLLECT(*programs, binaries, datas, name="galmorph")
 if sys.platform == "darwin":
     kinds = [{"CFBundleTypeExtensions": ["fits", "fit", "fts", "fz"], "CFBundleTypeRole": "Viewer"}]
-    plist = {"CFBundleDocumentTypes": kinds, "LSBackgroundOnly": False}
-    BUNDLE(folder, name="GalMorph.app", icon=icon, info_plist=plist)
+    about = {"version": version("galmorph-gui"), "info_plist": {"CFBundleDocumentTypes": kinds}}
+    # The bundle starts the first program that it is given.
+    BUNDLE(programs[-1], folder, name="GalMorph.app", icon=icon, **about)

@@ -3,11 +3,13 @@
 import ast
 import re
 import shutil
+import sys
 import sysconfig
 from importlib.metadata import distribution, packages_distributions
 from pathlib import Path
 
 _LICENCE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_LONGEST_NAME = 120
 
 
 def copy_licences(work: Path, target: Path) -> None:
@@ -22,8 +24,10 @@ def copy_licences(work: Path, target: Path) -> None:
         (folder / "METADATA").write_text(owner.read_text("METADATA") or "", "utf-8")
         for file in owner.files or ():
             if _LICENCE.search(str(file)) and file.suffix not in (".py", ".pyc"):
-                shutil.copyfile(file.locate(), folder / "_".join(file.parts[1:]))
-    for own in Path(sysconfig.get_path("stdlib")).glob("LICENSE*"):
+                # Windows allows a whole path only 260 characters.
+                shutil.copyfile(file.locate(), folder / "_".join(file.parts)[-_LONGEST_NAME:])
+    python = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
+    for own in Path(python).glob("LICENSE*"):
         shutil.copyfile(own, target / "Python.txt")
     # Debian keeps the licences of the system's libraries, and the texts of Qt's.
     if Path("/usr/share/common-licenses").is_dir():

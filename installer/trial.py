@@ -41,8 +41,8 @@ def try_out(program: Path, *, with_training: bool) -> None:
         run("path,id,x,y", "classify", "--field", samples[0])
         run("gini", "measure", samples[-1])
         run("early", "photometry", "galaxy.csv")
-        for method in ["zernike-svm", "quick", *["zernike-cnn", "galmorph"] * with_training]:
-            options = "--method", method, "--repeats", "1", "--epochs", "1"
+        for method in ["zernike-svm", "quick", *["cnn", "galmorph"] * with_training]:
+            options = "--method", method, "--repeats", "1", "--epochs", "1", "--image-size", "48"
             run("Accuracy", "train", "images", "classes", *options, "-o", f"my-{method}")
             run(f"my-{method}@", "classify", samples[0], "--model", f"my-{method}")
 

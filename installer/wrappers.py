@@ -23,7 +23,9 @@ Description: See, classify and label galaxy images, offline
 
 def for_linux(folder: Path, name: str, version: str) -> list[Path]:
     archive, package = folder.with_name(f"{name}.tar.xz"), folder.with_name(f"{name}.deb")
-    options = {**os.environ, "XZ_OPT": "-T0 -4"}
+    size = sum(file.lstat().st_size for file in folder.rglob("*"))
+    effort = 4 if size < 2 << 30 else 0  # CUDA's libraries are gigabytes, and hardly shrink
+    options = {**os.environ, "XZ_OPT": f"-T0 -{effort}"}
     subprocess.run(
         ["tar", "-cJf", archive, "-C", folder.parent, folder.name], env=options, check=True
     )
@@ -37,7 +39,7 @@ def for_linux(folder: Path, name: str, version: str) -> list[Path]:
             architecture=subprocess.check_output(
                 ["dpkg", "--print-architecture"], text=True
             ).strip(),
-            kilobytes=sum(file.lstat().st_size for file in folder.rglob("*")) >> 10,
+            kilobytes=size >> 10,
             libc=str(os.confstr("CS_GNU_LIBC_VERSION")).split()[-1],
         )
         for path, content in {
@@ -72,6 +74,7 @@ def for_macos(folder: Path, name: str, version: str) -> list[Path]:
             folder.with_name("GalMorph.app"), Path(scratch, "GalMorph.app"), symlinks=True
         )
         shutil.copytree(folder / "licences", Path(scratch, "Licences"))
+        shutil.copy(folder / "LICENSE", scratch)
         Path(scratch, "Applications").symlink_to("/Applications")
         subprocess.run(
             ["hdiutil", "create", "-volname", "GalMorph", "-srcfolder", scratch, "-ov", image],

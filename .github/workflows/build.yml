@@ -22,7 +22,6 @@ jobs:
       - run: python run.py test
 
   build:
-    needs: test
     strategy:
       fail-fast: false
       matrix:
@@ -38,6 +37,9 @@ jobs:
         run: sudo python3 -c "import run; run.provide_libraries()"
       - if: runner.os == 'Windows'
         run: choco install innosetup --no-progress
+      # With CUDA, the build would need more disk than a runner is sure to have.
+      - if: runner.os == 'Linux' && matrix.edition == 'training'
+        run: pip install torch torchvision --index-url https://download.pytorch.org/whl/cpu
       - run: pip install ".[installer${{ matrix.edition == 'training' && ',train' || '' }}]"
       - run: python build_installer.py ${{ matrix.edition == 'training' && '--with-training' || '' }}
       - uses: actions/upload-artifact@v4
