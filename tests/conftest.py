@@ -87,6 +87,33 @@ def saved(tmp_path):
     return save
 
 
+_NO_NETWORK = """
+import os, sys
+
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        if log := os.environ.get("GALMORPH_TEST_CONNECTIONS"):
+            with open(log, "a") as file:
+                print(event, arguments, file=file)
+            raise OSError("This test is offline.")
+
+sys.addaudithook(refuse)
+"""
+exec(_NO_NETWORK, {})
+
+
+@pytest.fixture
+def offline(tmp_path_factory, monkeypatch):
+    """Fails the test if it, or any Python that it starts, tries to reach the network."""
+    folder = tmp_path_factory.mktemp("offline")
+    (folder / "sitecustomize.py").write_text(_NO_NETWORK)
+    (log := folder / "connections").touch()
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    monkeypatch.setenv("GALMORPH_TEST_CONNECTIONS", str(log))
+    yield
+    assert log.read_text() == ""
+
+
 @pytest.fixture
 def galmorph(tmp_path):
     """Runs the real command. The result's `rows` are its standard output, read as CSV."""

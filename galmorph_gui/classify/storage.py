@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -13,21 +13,21 @@ from pathlib import Path
 from galmorph_gui.classify.library import is_bundled, list_models, user_models
 from galmorph_gui.classify.manifest import MANIFEST_FILE, Manifest
 from galmorph_gui.errors import ModelError
-from galmorph_gui.safe_writing import replacing, write_file
+from galmorph_gui.safe_writing import replacing
 from galmorph_gui.unpacking import DAMAGED, check_unpacked_size
 
 _PAPERS = ("metrics.json", "report.html", "README.md")
 
 
 def save_model(manifest: Manifest, files: Mapping[str, bytes]) -> Manifest:
-    """The manifest goes last, so a model that was in the folder works until then."""
+    """Nothing is replaced until every file is on disk, and the manifest goes last."""
     folder, outdated = manifest.folder, set()
     with suppress(ModelError):
         outdated = {stage.weights for stage in Manifest.read(folder).stages}
-    with _plain_errors(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in {**files, MANIFEST_FILE: manifest.to_json().encode()}.items():
-            write_file(folder / name, content)
+    with _plain_errors(folder), _made(folder):
+        with ExitStack() as unfinished:
+            for name, content in {MANIFEST_FILE: manifest.to_json().encode(), **files}.items():
+                unfinished.enter_context(replacing(folder / name)).write_bytes(content)
         for name in outdated - {stage.weights for stage in manifest.stages}:
             (folder / name).unlink(missing_ok=True)
     return manifest
@@ -103,6 +103,18 @@ def chain_models(gate: Manifest, types: Manifest, folder: Path) -> Manifest:
         weights |= {name: data for name, data in _files(part).items() if name not in _PAPERS}
     description = f"The gate {gate.identity}, then {types.identity}."
     return save_model(Manifest(folder, folder.resolve().name, stages, description), weights)
+
+
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """A new folder goes again if nothing comes to be in it."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()
 
 
 def _files(manifest: Manifest) -> dict[str, bytes]:

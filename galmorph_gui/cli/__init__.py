@@ -1,6 +1,7 @@
 """The `galmorph` command. Each module imports what it needs only when it runs."""
 
 import argparse
+import io
 import multiprocessing
 import os
 import signal
@@ -27,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Gives 0 if all went well, 1 if some rows carry an error, and 2 if nothing could be done."""
     multiprocessing.freeze_support()
     command, options = parse(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     signals: list[int] = []
     try:
         with nullcontext() if command is window else _interruptible(signals):
@@ -35,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BaseException as error:
         # A library that is interrupted may raise an error of its own instead.
         if signals or isinstance(error, KeyboardInterrupt):
-            print("\ngalmorph: stopped.", file=sys.stderr)
+            print("\ngalmorph: stopped.", *getattr(error, "__notes__", ()), file=sys.stderr)
             return 128 + next(iter(signals), signal.SIGINT)
         if not isinstance(error, GalMorphError | OSError | MemoryError):
             raise

@@ -60,7 +60,12 @@ def run(options: argparse.Namespace) -> int:
         columns, rows = (
             (survey.columns, survey.rows(results)) if survey else (result_columns(manifest), rows)
         )
-        status = common.write_image_rows(options.output, columns, rows, total)
+        try:
+            status = common.write_image_rows(options.output, columns, rows, total)
+        except KeyboardInterrupt as stop:
+            if journal and not options.project:
+                stop.add_note("Add --resume to go on from here.")
+            raise
     # A run that may be repeated, to mend its errors or to take in new files, keeps its journal.
     if journal_path and not (options.project or options.resume or status):
         journal_path.unlink(missing_ok=True)

@@ -14,6 +14,7 @@ from galmorph_gui.classify.result import Result, result_columns, result_row
 from galmorph_gui.cli import common
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.tables.columns import Row
+from galmorph_gui.tables.writer import check_writable
 
 
 class Survey:
@@ -23,12 +24,10 @@ class Survey:
         self, paths: Iterable[str], options: argparse.Namespace, manifest: Manifest
     ) -> None:
         self._regions: Path | None = options.regions
-        if self._regions and (
-            self._regions.suffix.lower() != ".reg" or not self._regions.parent.is_dir()
-        ):
-            raise GalMorphError(
-                f"{self._regions} must end in .reg, and be in a folder that exists."
-            )
+        if self._regions:
+            if self._regions.suffix.lower() != ".reg":
+                raise GalMorphError(f"{self._regions} must end in .reg.")
+            check_writable(self._regions)
         positions = Positions.read(options.positions) if options.positions else None
         self._manifest, self._failures = manifest, []
         self._sources: list[tuple[Field, FieldSource]] = []

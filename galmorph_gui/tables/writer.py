@@ -34,18 +34,22 @@ def output_format(path: Path) -> str:
     kind = next((kind for suffix, kind in FORMATS.items() if name.endswith(suffix)), None)
     if kind is None:
         raise TableError(f"{path} must end in one of: {', '.join(FORMATS)}.")
-    if not path.parent.is_dir():
-        raise TableError(f"The folder {path.parent} does not exist.")
-    if path.exists() and not path.is_file():
-        raise TableError(f"{path} is not a file.")
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise TableError(f"{path} cannot be written: it is read-only.")
+    check_writable(path)
     if kind == "FITS" and path.exists() and path.stat().st_size:
         from galmorph_gui.tables.astronomy_formats import holds_image
 
         if holds_image(path):
             raise TableError(f"{path} is an image, and images are never overwritten.")
     return kind
+
+
+def check_writable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise TableError(f"The folder {path.parent} does not exist.")
+    if path.exists() and not path.is_file():
+        raise TableError(f"{path} is not a file.")
+    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise TableError(f"{path} cannot be written: it is read-only.")
 
 
 def write_csv(stream: IO[bytes], columns: Columns, rows: Iterable[Row]) -> None:

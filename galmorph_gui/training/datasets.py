@@ -110,7 +110,12 @@ def load_dataset(data: Path, label_column: str | None = None, me: str | None = N
 
 
 def from_class_folders(folder: Path) -> Dataset:
-    classes = [each for each in sorted(folder.iterdir()) if each.is_dir() and each.name[0] != "."]
+    try:
+        classes = [
+            each for each in sorted(folder.iterdir()) if each.is_dir() and each.name[0] != "."
+        ]
+    except OSError as error:
+        raise TrainingError(f"{folder} cannot be read: {error.strerror}.") from error
     if not classes:
         raise TrainingError(f"{folder} has no class folders: make one folder of images per class.")
     examples = [

@@ -95,7 +95,7 @@ def oversampled(samples: Samples, features: ZernikeFeatures, monitor: Monitor) -
     planes = []
     for outcome in computed(partial(_per_band, features), f"bands/{features}", addresses, monitor):
         if isinstance(outcome, ImageError):
-            raise outcome
+            raise ImageError(f"{samples.dataset.examples[minority[len(planes)]].name}: {outcome}")
         planes.append(outcome)
     origins = np.concatenate([samples.origins, minority.repeat(3)])
     table = np.concatenate([samples.features, *planes])

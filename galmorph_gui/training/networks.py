@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import timm
 import torch
+from huggingface_hub import try_to_load_from_cache
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -44,8 +45,14 @@ class Pretrained(nn.Module):
     def __init__(self, method: str, *, with_weights: bool = True, pooled: bool = False) -> None:
         super().__init__()
         try:
+            # Left to itself, timm would ask the hub for news even when it has the weights.
+            saved = try_to_load_from_cache(f"timm/{BACKBONES[method]}", "model.safetensors")
             self.body = timm.create_model(
-                BACKBONES[method], with_weights, features_only=True, out_indices=[-1]
+                BACKBONES[method],
+                with_weights,
+                pretrained_cfg_overlay={"file": saved} if isinstance(saved, str) else None,
+                features_only=True,
+                out_indices=[-1],
             )
         except Exception as error:  # the hub's client has many kinds
             raise TrainingError(

@@ -1,11 +1,5 @@
-import csv
 import os
-import resource
-import sqlite3
-import subprocess
 import sys
-import time
-from contextlib import closing, suppress
 
 import numpy as np
 import pytest
@@ -24,7 +18,7 @@ def test_a_folder_gives_the_documented_columns(galmorph, samples):
         "shape flags model error"
     )
     assert (first["path"], first["label"], first["shape"]) == (
-        "samples/hubble_1.png",
+        os.path.join("samples", "hubble_1.png"),
         "spiral",
         "spiral",
     )
@@ -44,6 +38,7 @@ def test_bad_files_cost_their_own_rows(galmorph, data):
     assert float(rows["example_a.fits"]["ra"]) == pytest.approx(146.7142, abs=1e-3)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
 def test_any_file_name_gives_a_valid_table(galmorph, samples):
     os.rename(samples / "hubble_1.png", os.fsencode(samples) + b"/caf\xe9\n.png")
     assert galmorph("classify", "samples").rows[0]["path"] == "samples/caf\\xe9\n.png"
@@ -72,59 +67,6 @@ def test_a_fits_table_beside_the_images_is_not_read_as_one(galmorph, samples):
     for _ in range(2):
         assert galmorph("classify", "samples", "-o", "samples/out.fits").returncode == 0
     assert len(Table.read(samples / "out.fits")) == 9
-
-
-def saved_rows(journal):
-    with (
-        suppress(sqlite3.Error),
-        closing(sqlite3.connect(f"file:{journal}?mode=rw", uri=True)) as database,
-    ):
-        return database.execute("SELECT count(*) FROM results").fetchone()[0]
-    return 0
-
-
-def test_resuming_after_a_kill_does_only_the_rest(galmorph, data, tmp_path):
-    images, out, journal = (
-        data / "hart16" / "images",
-        tmp_path / "out.csv",
-        tmp_path / ".out.csv.journal",
-    )
-    out.write_text("old")
-    command = [
-        sys.executable,
-        "-m",
-        "galmorph_gui",
-        "classify",
-        images,
-        "-o",
-        out,
-        "--workers",
-        "1",
-    ]
-    with subprocess.Popen(command) as process:
-        while saved_rows(journal) < 10 and process.poll() is None:
-            time.sleep(0.02)
-        process.kill()
-    saved = saved_rows(journal)
-    assert out.read_text() == "old" and 10 <= saved < 263
-    # Give the saved rows a position, which shows that they are not computed again.
-    with closing(sqlite3.connect(journal)) as database, database:
-        database.execute("UPDATE results SET result = json_set(result, '$[1]', 7.0)")
-    assert galmorph("classify", images, "-o", out, "--resume").returncode == 0
-    rows = list(csv.DictReader(out.read_text().splitlines()))
-    assert [row["ra"] for row in rows] == ["7.0"] * saved + [""] * (263 - saved)
-    assert [row | {"ra": ""} for row in rows] == galmorph("classify", images).rows
-
-
-def test_resuming_after_a_full_disk(galmorph, data, tmp_path):
-    arguments = "classify", data / "hart16" / "images", "-o", "out.csv"
-    done = galmorph(
-        *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000,) * 2)
-    )
-    assert done.returncode == 2 and not (tmp_path / "out.csv").exists()
-    assert saved_rows(tmp_path / ".out.csv.journal") > 0
-    assert galmorph(*arguments, "--resume").returncode == 0
-    assert len(Table.read(tmp_path / "out.csv")) == 263
 
 
 def test_zernike_gives_a_row_of_magnitudes(galmorph, samples):

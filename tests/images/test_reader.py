@@ -117,11 +117,11 @@ def test_finding_is_recursive_ordered_and_ends_on_link_loops(tmp_path):
     for name in ("b.JPG", "a.fits.gz", "deep/c.Fz", "notes.txt", "table.csv.gz", "._b.JPG"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    Image.fromarray(RGB).save(tmp_path / "cutout?ra=1", "JPEG")
+    Image.fromarray(RGB).save(tmp_path / "cutout&ra=1", "JPEG")
     (tmp_path / "deep" / "loop").symlink_to(tmp_path)
     (tmp_path / "self").symlink_to(tmp_path / "self")
     found = [os.path.relpath(path, tmp_path) for path in find_images([str(tmp_path)] * 2)]
-    assert found == ["a.fits.gz", "b.JPG", "cutout?ra=1", "deep/c.Fz"]
+    assert found == ["a.fits.gz", "b.JPG", "cutout&ra=1", os.path.join("deep", "c.Fz")]
 
 
 @pytest.mark.parametrize("limits", LIMITS)

@@ -104,3 +104,14 @@ def test_an_unclear_table_is_refused_with_its_cause(tmp_path, content, cause):
     (path := tmp_path / "labels.csv").write_bytes(content)
     with pytest.raises(TableError, match=cause):
         read_table(path, WANTED)
+
+
+@pytest.mark.parametrize("form", ["BINARY", "FITS"])
+def test_a_votable_cannot_fetch_its_rows(tmp_path, form):
+    (path := tmp_path / "a.vot").write_text(
+        '<VOTABLE version="1.4"><RESOURCE><TABLE><FIELD name="path" datatype="int"/><DATA>'
+        f'<{form}><STREAM href="{(tmp_path / "rows").as_uri()}"/></{form}>'
+        "</DATA></TABLE></RESOURCE></VOTABLE>"
+    )
+    with pytest.raises(TableError, match="links to content elsewhere"):
+        read_table(path, WANTED)
