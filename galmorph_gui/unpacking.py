@@ -30,7 +30,7 @@ def first_bytes(stored: IO[bytes], count: int) -> bytes:
 
 def unpacked(stored: IO[bytes], declared_size: int = 0) -> IO[bytes]:
     """The content, from its start. It is unpacked once, since every seek back would start again."""
-    stream = _opened(stored)
+    stream: IO[bytes] = _opened(stored)
     if stream is stored:
         return stored
     check_unpacked_size(declared_size)

@@ -16,7 +16,8 @@ from galmorph_gui.errors import ModelError
 from galmorph_gui.safe_writing import replacing
 from galmorph_gui.unpacking import DAMAGED, check_unpacked_size
 
-_PAPERS = ("metrics.json", "report.html", "README.md")
+METRICS_FILE, REPORT_FILE = "metrics.json", "report.html"
+_PAPERS = (METRICS_FILE, REPORT_FILE, "README.md")
 
 
 def save_model(manifest: Manifest, files: Mapping[str, bytes]) -> Manifest:

@@ -1,16 +1,17 @@
 """The options of the commands that read a catalogue."""
 
 import argparse
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from galmorph_gui.cli import common
+from galmorph_gui.photometry import SAME_GALAXY
 
 if TYPE_CHECKING:
     from galmorph_gui.arrays import Array
     from galmorph_gui.photometry.catalogue import Catalogue
     from galmorph_gui.photometry.sample import Cuts
+    from galmorph_gui.review.project import Project
 
 
 def add_catalogue(parser: argparse.ArgumentParser) -> None:
@@ -32,9 +33,9 @@ def add_catalogue(parser: argparse.ArgumentParser) -> None:
         "--drop-duplicates",
         type=_arcseconds,
         nargs="?",
-        const=3.0,
+        const=SAME_GALAXY,
         metavar="ARCSEC",
-        help="drop a row that lies this near an earlier one (default: 3)",
+        help=f"drop a row that lies this near an earlier one (default: {SAME_GALAXY:g})",
     )
     common.add_project(parser, "also use the types that people gave in this project")
 
@@ -53,14 +54,10 @@ def cuts(options: argparse.Namespace) -> "Cuts":
     return Cuts(options.paper_cuts, options.drop_duplicates)
 
 
-def corrected(options: argparse.Namespace, catalogue: "Catalogue") -> "Array | None":
-    if options.project is None:
-        return None
+def corrected(project: "Project | None", catalogue: "Catalogue") -> "Array | None":
     from galmorph_gui.review.catalogue_labels import corrections
-    from galmorph_gui.review.project import Project
 
-    with closing(Project(options.project, create=False)) as project:
-        return corrections(catalogue, project.annotations())
+    return corrections(catalogue, project.annotations()) if project else None
 
 
 def _pair(text: str) -> tuple[str, str]:

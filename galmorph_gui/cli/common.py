@@ -3,14 +3,18 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.images.edit import Edits
-from galmorph_gui.images.files import find_images
+from galmorph_gui.images.files import file_state, find_images
 from galmorph_gui.progress import Monitor
 from galmorph_gui.tables.columns import Columns, Row
+
+if TYPE_CHECKING:
+    from galmorph_gui.review.project import Project
 
 _ERRORS_SHOWN = 5
 
@@ -48,20 +52,26 @@ def add_project(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--project", type=Path, metavar="F", help=purpose)
 
 
-def edits_of(project: Path | None) -> Edits:
-    """People's corrections to the segmentation."""
+def opened(project: Path | None) -> AbstractContextManager["Project | None"]:
     if project is None:
-        return {}
-    from galmorph_gui.review.annotation import edits_in
+        return nullcontext()
     from galmorph_gui.review.project import Project
 
-    with closing(Project(project, create=False)) as opened:
-        return edits_in(opened.annotations())
+    return closing(Project(project, create=False))
+
+
+def edits_of(path: Path | None) -> Edits:
+    """People's corrections to the segmentation."""
+    with opened(path) as project:
+        if project is None:
+            return {}
+        from galmorph_gui.review.annotation import edits_in
+
+        return edits_in(project.annotations())
 
 
 def count_images(paths: list[str], output: Path | None) -> int:
     """Refuses, before any work, a run that could give no table."""
-    from galmorph_gui.images.files import file_state
     from galmorph_gui.tables.writer import output_format
 
     if output:

@@ -114,8 +114,9 @@ def _on_photometry(options: argparse.Namespace) -> "Manifest":
     from galmorph_gui.training.photometry.sample import labelled_sample
 
     catalogue = catalogues.read(options)
-    corrected, cuts = catalogues.corrected(options, catalogue), catalogues.cuts(options)
-    sample = labelled_sample(catalogue, options.label_column, corrected, cuts)
+    with common.opened(options.project) as project:
+        corrected = catalogues.corrected(project, catalogue)
+    sample = labelled_sample(catalogue, options.label_column, corrected, catalogues.cuts(options))
     training = PhotometryRun(sample, options.method, seed=options.seed, subsets=options.subset)
     _introduce("Galaxies", sample.counts, sample.notes)
     with common.progress_bars() as monitor:

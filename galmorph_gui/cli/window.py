@@ -6,6 +6,7 @@ import sys
 
 from galmorph_gui.cli import common
 from galmorph_gui.errors import GalMorphError
+from galmorph_gui.images.files import file_state
 
 
 class _ShowVersion(argparse.Action):
@@ -28,8 +29,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from galmorph_gui.images.files import file_state
-
     if options.paths and not any(map(file_state, options.paths)):
         raise GalMorphError(
             f"{options.paths[0]} is no file, folder or command: see galmorph --help."

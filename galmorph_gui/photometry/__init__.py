@@ -1,1 +1,3 @@
 """Catalogues of SDSS photometry: their columns, physics, sample cuts and diagram."""
+
+SAME_GALAXY = 3.0  # arcseconds

@@ -11,8 +11,6 @@ from galmorph_gui.errors import TableError
 if TYPE_CHECKING:
     from galmorph_gui.photometry.catalogue import Catalogue
 
-SAME_GALAXY = 3.0  # arcseconds
-
 
 @dataclass(frozen=True)
 class Cuts:

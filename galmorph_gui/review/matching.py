@@ -10,8 +10,9 @@ from scipy.spatial import KDTree
 
 from galmorph_gui.images.files import PACKED_SUFFIXES, SUFFIXES, split_hdu
 from galmorph_gui.images.sections import Address
+from galmorph_gui.photometry import SAME_GALAXY
 from galmorph_gui.photometry.catalogue import Catalogue
-from galmorph_gui.photometry.sample import SAME_GALAXY, on_sphere
+from galmorph_gui.photometry.sample import on_sphere
 from galmorph_gui.review.item import Item
 from galmorph_gui.tables.cells import to_text
 from galmorph_gui.tables.columns import valid_text

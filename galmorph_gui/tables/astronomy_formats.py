@@ -15,6 +15,7 @@ import pyarrow as pa
 from astropy.io import fits
 from astropy.table import Column, Table
 
+from galmorph_gui.tables.columns import parquet_notes
 from galmorph_gui.tables.spool import Spool
 from galmorph_gui.tables.text_rows import write_ecsv_rows, write_votable
 
@@ -90,8 +91,7 @@ def _write_parquet(stream: IO[bytes], spool: Spool) -> None:
 
 
 def _schema(spool: Spool) -> pa.Schema:
-    # astropy reads Parquet's text columns by these widths.
-    widths = {f"table::len::{spool.columns[i][0]}": str(n) for i, n in spool.widths.items()}
+    widths = parquet_notes({spool.columns[at][0]: width for at, width in spool.widths.items()})
     kinds = [(name, pa.string() if kind is str else pa.float64()) for name, kind in spool.columns]
     return pa.schema(kinds, metadata=widths)
 

@@ -2,13 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 Columns = Sequence[tuple[str, type[str] | type[float]]]
 Row = Sequence[str | float | None]
 
 FORMULA_START = r"'*[=+\-@\t\r]"
 _starts_formula = re.compile(FORMULA_START).match
+
+
+def parquet_notes(widths: Mapping[str, int]) -> dict[str, str]:
+    """astropy reads Parquet's text columns by their widths."""
+    return {f"table::len::{name}": str(width) for name, width in widths.items()}
 
 
 def guard_text(text: str) -> str:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from galmorph_gui.errors import TableError
 from galmorph_gui.tables.cells import AS_WRITTEN, typed
+from galmorph_gui.tables.columns import parquet_notes
 from galmorph_gui.tables.text_rows import is_number, write_ecsv_rows, write_votable, write_whole_csv
 from galmorph_gui.tables.writer import output_format, writing
 
@@ -53,13 +54,12 @@ def _write_typed(stream: IO[bytes], table: pa.Table, kind: str) -> None:
     if kind == "Parquet":
         from pyarrow.parquet import write_table
 
-        # astropy reads text columns by these widths.
         widths = {
-            f"table::len::{name}": str(pc.max(pc.binary_length(column)).as_py() or 1)
+            name: pc.max(pc.binary_length(column)).as_py() or 1
             for name, column in zip(table.column_names, table.columns, strict=True)
             if column.type == pa.string()
         }
-        write_table(table.replace_schema_metadata(widths), stream)
+        write_table(table.replace_schema_metadata(parquet_notes(widths)), stream)
         return
     from galmorph_gui.tables.astropy_tables import to_astropy
 

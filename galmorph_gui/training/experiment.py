@@ -4,18 +4,12 @@ import shutil
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.classify.features import (
-    Features,
-    Frame,
-    PixelFeatures,
-    ZernikeFeatures,
-    features_from,
-)
+from galmorph_gui.classify.features import Features, Frame, PixelFeatures, ZernikeFeatures
 from galmorph_gui.classify.library import find_model
 from galmorph_gui.classify.manifest import sha256
 from galmorph_gui.classify.pool import attempt
@@ -30,6 +24,9 @@ from galmorph_gui.training.extraction import Samples, extract, features_of, over
 from galmorph_gui.training.learner import Fitted, Fitting, make_learner
 from galmorph_gui.training.metadata import absolute_magnitudes
 from galmorph_gui.training.settings import SWEPT_ORDERS, Settings
+
+if TYPE_CHECKING:
+    from galmorph_gui.training.default_model.learner import TuningLearner
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +55,7 @@ class Experiment:
             else PixelFeatures(frame, settings.image_size)
         )
         if settings.method == "galmorph":
-            self.features = features_from(find_model().stages[0].preprocessing)
+            self.features = cast("TuningLearner", self.learner).features
         # The same run, started again, finds its checkpoints.
         states = [(each, address_state(each.address)) for each in dataset.examples]
         identity = ascii(

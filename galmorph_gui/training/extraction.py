@@ -92,7 +92,7 @@ def oversampled(samples: Samples, features: ZernikeFeatures, monitor: Monitor) -
     """Add the moments of the red, green and blue planes of the smallest class's images."""
     minority = np.flatnonzero(samples.labels == np.bincount(samples.labels).argmin())
     addresses = [samples.dataset.examples[row].address for row in minority]
-    planes = []
+    planes: list[Array] = []
     for outcome in computed(partial(_per_band, features), f"bands/{features}", addresses, monitor):
         if isinstance(outcome, ImageError):
             raise ImageError(f"{samples.dataset.examples[minority[len(planes)]].name}: {outcome}")

@@ -1,7 +1,6 @@
 """Rebuild one of Ghaderi et al.'s models, gate and types, from the labelled Galaxy Zoo 2 images."""
 
 import argparse
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -12,12 +11,12 @@ import pandas as pd
 from galmorph_gui.classify.batch import classify_files
 from galmorph_gui.classify.library import is_bundled
 from galmorph_gui.classify.manifest import Manifest
-from galmorph_gui.classify.storage import save_model
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training import credits
 from galmorph_gui.training.datasets import Dataset, from_table
 from galmorph_gui.training.evaluation import score
 from galmorph_gui.training.pipeline import Run
+from galmorph_gui.training.saving import finish_bundled
 from galmorph_gui.training.settings import METHODS, Settings
 
 _COLUMNS = {"gate": "gate", "type": "paper_class"}
@@ -51,10 +50,9 @@ def main() -> None:
     manifest = Run(datasets, settings, pickles=pickles).train(
         options.output, Monitor(on_epoch=print)
     )
-    (options.output / "report.html").unlink()  # its thumbnails are the data set's, not ours to ship
     print(manifest.metrics)
     if not options.oversample:
-        add_test_scores(manifest, table)
+        print(finish_bundled(manifest, scores_on_test(manifest, table))["test_split"])
 
 
 def gate_and_types(table: Path) -> list[Dataset]:
@@ -73,11 +71,10 @@ def oversampled_gate(table: Path) -> Dataset:
     return replace(gate, examples=galaxies + others)
 
 
-def add_test_scores(manifest: Manifest, table: Path) -> None:
+def scores_on_test(manifest: Manifest, table: Path) -> dict[str, dict[str, float]]:
     """Score each saved stage on the `test` split, from the files, as users run it."""
-    metrics = json.loads((manifest.folder / "metrics.json").read_bytes())
     rows = pd.read_csv(table).query("split == 'test'")
-    metrics["test_split"] = {}
+    scores = {}
     for (task, column), stage in zip(_COLUMNS.items(), manifest.stages, strict=True):
         known = rows.dropna(subset=column)
         alone = replace(manifest, stages=[replace(stage, refines=None)])
@@ -89,11 +86,8 @@ def add_test_scores(manifest: Manifest, table: Path) -> None:
         overall = score(
             pd.Index(stage.classes).get_indexer(known[column]), np.array(shares)
         ).overall
-        metrics["test_split"][task] = {"images": len(known)} | {
-            k: round(v, 4) for k, v in overall.items()
-        }
-    save_model(manifest, {"metrics.json": (json.dumps(metrics, indent=1) + "\n").encode()})
-    print(metrics["test_split"])
+        scores[task] = {"images": len(known)} | {k: round(v, 4) for k, v in overall.items()}
+    return scores
 
 
 if __name__ == "__main__":

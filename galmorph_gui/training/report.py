@@ -12,7 +12,7 @@ from galmorph_gui.locations import RESOURCES
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.training.evaluation import FALSE_POSITIVE_RATES, SCORES, Trial, mean_roc
 
-_SERIES_COLOURS = ("#d55e00", "#0072b2", "#009e73")
+_SERIES_COLOURS = ("#3d4556", class_colour_code("early"), class_colour_code("late"))
 
 
 class Line(NamedTuple):
@@ -55,8 +55,8 @@ def roc_plot(trials: Sequence[Trial], metrics: dict[str, Any]) -> dict[str, Any]
         Line(
             f"{name} (AUC {scores['auc']:.3f})",
             class_colour_code(name),
-            FALSE_POSITIVE_RATES,
-            mean_roc(trials, index),
+            np.r_[0, FALSE_POSITIVE_RATES],
+            np.r_[0, mean_roc(trials, index)],
         )
         for index, (name, scores) in enumerate(metrics["per_class"].items())
         if 0 < np.mean(trials[0].truth == index) < 1
@@ -99,7 +99,7 @@ def _plot(title: str, x_title: str, y_title: str, lines: list[Line]) -> dict[str
 
 def _ticks(values: Array) -> Array:
     """About six round numbers that span the values."""
-    low, high = values.min(), max(values.max(), values.min() + 0.05)
+    low, high = min(values.min(), values.max() - 0.05), values.max()
     steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10((high - low) / 6))
     step = steps[np.argmax(steps >= (high - low) / 6)]
     return np.asarray(np.round(np.arange(np.floor(low / step), np.ceil(high / step) + 1) * step, 6))

@@ -1,15 +1,56 @@
-"""Refuse a model's folder before the training rather than after it."""
+"""Save a trained model; and refuse its folder before the training rather than after it."""
 
 import errno
+import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from galmorph_gui.classify.manifest import Manifest, Stage
+from galmorph_gui.classify.storage import METRICS_FILE, REPORT_FILE, save_model
 from galmorph_gui.errors import TrainingError
 
 _FREE_BYTES_NEEDED = 300 << 20
+
+
+def model_name(folder: Path) -> str:
+    return folder.resolve().name
+
+
+def save_trained(
+    folder: Path,
+    stages: list[Stage],
+    weights: Mapping[str, bytes],
+    *,
+    metrics: dict[str, Any],
+    summary: str,
+    report: str,
+    **about: Any,
+) -> Manifest:
+    """`about` has the manifest's other fields."""
+    headline = {"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]}
+    manifest = Manifest(folder.absolute(), model_name(folder), stages, metrics=headline, **about)
+    return save_model(manifest, {**weights, **_metrics_file(metrics), REPORT_FILE: report.encode()})
+
+
+def finish_bundled(manifest: Manifest, test_scores: Mapping[str, Any]) -> dict[str, Any]:
+    """Add its scores on the `test` split, drop its report, and give all its metrics."""
+    (
+        manifest.folder / REPORT_FILE
+    ).unlink()  # its worst mistakes are the data set's, not ours to ship
+    metrics = {
+        **json.loads((manifest.folder / METRICS_FILE).read_bytes()),
+        "test_split": test_scores,
+    }
+    save_model(manifest, _metrics_file(metrics))
+    return metrics
+
+
+def _metrics_file(metrics: dict[str, Any]) -> dict[str, bytes]:
+    return {METRICS_FILE: (json.dumps(metrics, indent=1) + "\n").encode()}
 
 
 def _check_room(folder: Path) -> None:

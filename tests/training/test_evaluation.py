@@ -10,8 +10,10 @@ from sklearn.svm import SVC
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training import evaluation, extraction, svm
 from galmorph_gui.training.datasets import from_class_folders, from_table
+from galmorph_gui.training.evaluation import Trial, summarise
 from galmorph_gui.training.experiment import Experiment
 from galmorph_gui.training.gz2 import Release
+from galmorph_gui.training.report import roc_plot
 from galmorph_gui.training.settings import PAPER_CUTS, Settings
 
 
@@ -114,3 +116,12 @@ def test_the_plain_gate_draws_260_of_each_type_and_the_oversampled_takes_all(dat
         large.datasets("gate", PAPER_CUTS, Settings(oversample=o)) for o in (False, True)
     )
     assert plain.counts["galaxy"] == 780 and full.counts.total() == 100 * len(rows)
+
+
+def test_a_perfect_roc_curve_is_drawn_from_corner_to_corner():
+    truth = np.arange(8) % 2
+    trials = [Trial(np.arange(8), truth, np.eye(2)[truth])]
+    plot = roc_plot(trials, summarise(trials, ["a", "b"]))
+    _, points = plot["lines"][0]
+    assert [value for _, value in plot["y_ticks"]] == [0, 0.2, 0.4, 0.6, 0.8, 1]
+    assert [*points[:2], points[-1]] == [(0, 0), (0, 1), (1, 1)]

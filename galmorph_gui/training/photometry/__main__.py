@@ -1,7 +1,6 @@
 """Rebuild the bundled photometric models, and score them on the `test` split."""
 
 import argparse
-import json
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from galmorph_gui.classify.photometric import classify_catalogue
-from galmorph_gui.classify.storage import save_model
 from galmorph_gui.photometry.catalogue import read_catalogue
 from galmorph_gui.photometry.labels import in_test_split, written_labels
 from galmorph_gui.photometry.types import EARLY
@@ -19,6 +17,7 @@ from galmorph_gui.training.evaluation import Trial
 from galmorph_gui.training.photometry.pipeline import PhotometryRun
 from galmorph_gui.training.photometry.sample import labelled_sample
 from galmorph_gui.training.photometry.studies import accuracies
+from galmorph_gui.training.saving import finish_bundled
 from galmorph_gui.training.settings import PHOTOMETRIC_METHODS
 
 
@@ -35,14 +34,12 @@ def main() -> None:
     truth = (written_labels(catalogue)[0][test] != EARLY).astype(int)
     for method in PHOTOMETRIC_METHODS:
         with tempfile.TemporaryDirectory() as scratch:
-            # kNN's weights, and a report's worst mistakes, are the data set's own rows.
+            # kNN's weights are the data set's own rows.
             folder = Path(scratch) if method == "knn" else options.output / method
             manifest = PhotometryRun(sample, method).train(folder, Monitor())
-            (folder / "report.html").unlink()
             p_early = classify_catalogue(catalogue, manifest).p_early[test]
-            metrics = json.loads((folder / "metrics.json").read_bytes())
-            metrics["test_split"] = accuracies(Trial(test, truth, np.c_[p_early, 1 - p_early]))
-            save_model(manifest, {"metrics.json": (json.dumps(metrics, indent=1) + "\n").encode()})
+            scores = accuracies(Trial(test, truth, np.c_[p_early, 1 - p_early]))
+            metrics = finish_bundled(manifest, scores)
         print(method, *(metrics[name] for name in ("cross_validation", "hold_out", "test_split")))
 
 

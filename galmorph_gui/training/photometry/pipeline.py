@@ -1,6 +1,5 @@
 """A whole run on a catalogue, as the wizard and `galmorph train photometry` both make it."""
 
-import json
 import re
 import time
 from collections.abc import Sequence
@@ -11,7 +10,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from galmorph_gui.classify.manifest import Manifest, Stage
-from galmorph_gui.classify.storage import save_model
 from galmorph_gui.errors import TrainingError
 from galmorph_gui.photometry.types import EARLY, TYPES
 from galmorph_gui.progress import Monitor
@@ -22,7 +20,7 @@ from galmorph_gui.training.photometry import estimators, studies
 from galmorph_gui.training.photometry.report import section
 from galmorph_gui.training.photometry.sample import Sample
 from galmorph_gui.training.report import render_report
-from galmorph_gui.training.saving import saving_to
+from galmorph_gui.training.saving import model_name, save_trained, saving_to
 from galmorph_gui.training.settings import PHOTOMETRIC_METHODS
 
 _MAX_FOR_SVM = 30_000
@@ -58,7 +56,7 @@ class PhotometryRun:
 
     def train(self, folder: Path, monitor: Monitor) -> Manifest:
         """Save the model with its metrics and report."""
-        sample, name = self.sample, folder.resolve().name
+        sample, name = self.sample, model_name(folder)
         with saving_to(folder), threadpool_limits(1):  # the matrices are too small for threads
             trials, metrics = self._evaluate(monitor)
             monitor.report("Writing the model and its report", 0, 0)
@@ -70,27 +68,19 @@ class PhotometryRun:
             title = f"Early or late from photometry, by {PHOTOMETRIC_METHODS[self.method]}"
             thanks = [*sample.credits, credits.K_CORRECTIONS, credits.PHOTOMETRY_PAPER]
             parts = [section(sample, trials, metrics)]
-            files["report.html"] = render_report(
-                name, title, parts, metrics["settings"], thanks
-            ).encode()
-            files["metrics.json"] = (json.dumps(metrics, indent=1) + "\n").encode()
-            summary = f"{metrics['accuracy']:.1%} in cross-validation"
-            manifest = Manifest(
-                folder.absolute(),
-                name,
+            return save_trained(
+                folder,
                 stages,
+                files,
+                metrics=metrics,
+                summary=f"{metrics['accuracy']:.1%} in cross-validation",
+                report=render_report(name, title, parts, metrics["settings"], thanks),
                 description=f"{title}.",
                 class_notes=_NOTES,
                 training_data=f"{len(sample.rows):,} galaxies from {sample.catalogue.name}, "
                 f"{metrics['early_share']:.0%} of them early types.",
-                metrics={
-                    "summary": summary,
-                    "accuracy": metrics["accuracy"],
-                    "tss": metrics["tss"],
-                },
                 credits=thanks,
             )
-            return save_model(manifest, files)
 
     def _study(self, features: list[str], monitor: Monitor) -> studies.Study:
         sample = self.sample

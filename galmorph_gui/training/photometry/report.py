@@ -37,9 +37,10 @@ def section(sample: Sample, trials: list[Trial], metrics: dict[str, Any]) -> Sec
             "The ambiguous zone, p = 0.5 ± 0.05",
             {
                 "The zone itself": zone["zone"],
-                "Hold-out, trained without it": zone["without"],
-                "Hold-out, trained with it": zone["with"],
+                "Trained without it": zone["without"],
+                "Trained with it": zone["with"],
             },
+            "The last two are on the hold-out. "
             "The paper added about 5,000 such galaxies to 6,163, and its SVM fell to 0.843. "
             "A sample of clear cases has too few to show that.",
         ),

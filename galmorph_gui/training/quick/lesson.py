@@ -1,6 +1,5 @@
 """Fit and cross-validate a head on labelled embeddings, and save it as a whole model."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,13 +8,13 @@ from threadpoolctl import threadpool_limits
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.classify.manifest import Manifest, Stage
-from galmorph_gui.classify.storage import save_model
 from galmorph_gui.training.datasets import Dataset
 from galmorph_gui.training.evaluation import Trial, summarise
 from galmorph_gui.training.image_report import worst_mistakes
 from galmorph_gui.training.quick.graphs import DefaultGraph
 from galmorph_gui.training.quick.head import fit_head
 from galmorph_gui.training.report import Grid, Section, render_report, roc_plot
+from galmorph_gui.training.saving import model_name, save_trained
 from galmorph_gui.training.settings import METHODS
 
 _FOLDS = 5
@@ -54,7 +53,7 @@ class Lesson:
 
     def save(self, folder: Path) -> Manifest:
         """The folder holds the encoder too, so a later default model cannot change its answers."""
-        dataset, default, name = self.dataset, self._graph.manifest, folder.resolve().name
+        dataset, default, name = self.dataset, self._graph.manifest, model_name(folder)
         weights = self._graph.with_head(self.head)
         own = Stage.of(self.classes, default.stages[0].preprocessing, weights, ".onnx")
         stage = replace(
@@ -88,25 +87,19 @@ class Lesson:
             [roc_plot([self._trial], metrics)],
             worst_mistakes(dataset, self.classes, [self._trial]),
         )
-        title, credits = METHODS["quick"].title, [*dataset.credits, *default.credits]
-        summary = f"{self.after:.1%} in cross-validation"
-        manifest = Manifest(
-            folder.absolute(),
-            name,
+        title, kept = METHODS["quick"].title, dataset.known_classes
+        credits = list(dict.fromkeys([*dataset.credits, *default.credits]))
+        return save_trained(
+            folder,
             [stage],
+            {stage.weights: weights},
+            metrics=metrics,
+            summary=f"{self.after:.1%} in cross-validation",
+            report=render_report(name, title, [section], settings, credits),
             description=f"{title}.",
             class_notes={
-                n: note for n, note in default.class_notes.items() if n in dataset.known_classes
+                label: note for label, note in default.class_notes.items() if label in kept
             },
             training_data=f"{source}.",
-            metrics={"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]},
-            credits=list(dict.fromkeys(credits)),
+            credits=credits,
         )
-        files = {
-            stage.weights: weights,
-            "metrics.json": (json.dumps(metrics, indent=1) + "\n").encode(),
-            "report.html": render_report(
-                name, title, [section], settings, manifest.credits
-            ).encode(),
-        }
-        return save_model(manifest, files)

@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.photometry import SAME_GALAXY
 from galmorph_gui.photometry.diagram import Boundaries
-from galmorph_gui.photometry.sample import SAME_GALAXY, Cuts
+from galmorph_gui.photometry.sample import Cuts
 from galmorph_gui.progress import Monitor
 from galmorph_gui.tables.writer import FORMATS
 from galmorph_gui.ui import dialogs
