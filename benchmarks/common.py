@@ -41,6 +41,24 @@ def many_images(folder, count, sources=IMAGES):
     return folder
 
 
+def large_catalogue(path, rows):
+    """The real galaxies, repeated with scatter and at new places."""
+    import numpy as np
+    import pandas as pd
+
+    random = np.random.default_rng(0)
+    table = pd.read_csv(DATA / "photometry" / "sdss_gz1.csv").query("split != 'test'")
+    table = table.sample(rows, replace=True, random_state=0)
+    for name in table.filter(regex="modelMag|petro"):
+        table[name] = (table[name] + random.normal(0, 0.02, rows)).round(6)
+    table["ra"], table["objid"] = (
+        random.uniform(0, 360, rows).round(6),
+        table["objid"] + np.arange(rows),
+    )
+    table.to_csv(path, index=False)
+    return path
+
+
 def megabytes(process):
     """The resident memory of a process and of each of its children."""
     try:

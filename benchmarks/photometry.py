@@ -4,27 +4,10 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from common import DATA, run_watched, scratch, watch
+from common import large_catalogue, run_watched, scratch, watch
 
 ROWS = int(sys.argv[1]) if sys.argv[1:] else 316_031
-
-
-def large_catalogue(path):
-    """The real galaxies, repeated with scatter and at new places."""
-    random = np.random.default_rng(0)
-    table = pd.read_csv(DATA / "photometry" / "sdss_gz1.csv").sample(
-        ROWS, replace=True, random_state=0
-    )
-    for name in table.filter(regex="modelMag|petro"):
-        table[name] = (table[name] + random.normal(0, 0.02, ROWS)).round(6)
-    table["ra"], table["objid"] = (
-        random.uniform(0, 360, ROWS).round(6),
-        table["objid"] + np.arange(ROWS),
-    )
-    table.to_csv(path, index=False)
-    return path
 
 
 def command(source):
@@ -67,6 +50,6 @@ def view(source):
 
 if __name__ == "__main__":
     with scratch() as home:
-        catalogue = large_catalogue(Path(home, "catalogue.csv"))
+        catalogue = large_catalogue(Path(home, "catalogue.csv"), ROWS)
         view(catalogue)
         command(catalogue)
