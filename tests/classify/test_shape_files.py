@@ -13,6 +13,7 @@ from galmorph_gui.classify.shapes import MEASURE_COLUMNS, measure_file, measure_
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.shapes import framing
+from galmorph_gui.morphology.shapes.apertures import Ellipse
 from galmorph_gui.morphology.shapes.flags import SHAPE_FLAGS
 from galmorph_gui.morphology.shapes.psf import PsfImage, Seeing
 from galmorph_gui.morphology.simulator import Sersic, simulate
@@ -111,6 +112,13 @@ def test_padding_and_a_sloping_sky_are_not_light(save):
     for pixels in (padded, GALAXY + np.linspace(0, 0.6, 160)):
         path = save(pixels)
         assert_is_the_galaxy(measure_source(path, read_image(path), source, SEEING), 0.05)
+
+
+def test_the_ellipticity_includes_the_faint_disc_around_a_bright_bulge(save):
+    parts = Sersic(1, 5, 10), Sersic(1, 14, ellipticity=0.6)
+    pixels = simulate(*parts, size=200, noise=0.003)
+    whole = 1 - Ellipse.of_light(pixels).axis_ratio
+    assert measure_file(save(pixels)).values["ellipticity"] == pytest.approx(whole, abs=0.03)
 
 
 def test_an_erased_mask_gives_a_flag(save):

@@ -184,5 +184,6 @@ def test_the_stamp_holds_the_source_s_own_mask(labelled):
     source = segment(image)
     place = frame(source)
     stamp, _ = cut_stamp(image, source, place, Quality())
-    differences = stamp.segment != source.mask[place.window] & stamp.usable
-    assert differences.sum() < 0.002 * source.mask.sum()
+    left_out = source.mask[place.window] & stamp.usable & ~stamp.segment
+    assert left_out.sum() < 0.002 * source.mask.sum()
+    assert not (stamp.segment & ~stamp.usable).any()

@@ -1,6 +1,7 @@
 """From an image and its source to a stamp, touching only the pixels around the source."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.quality import Quality
 from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.morphology.shapes.gini_m20 import detected_region
 from galmorph_gui.morphology.shapes.stamp import Stamp, stamp_window
 from galmorph_gui.morphology.source import Grid, Source
 from galmorph_gui.morphology.tone import sky_tilt
@@ -58,7 +60,10 @@ def cut_stamp(image: SkyImage, source: Source, place: Grid, quality: Quality) ->
         sigma = np.sqrt(variance) / (np.maximum(share, 0.5) * place.step)
         if quality.is_relative:
             sigma = sigma * noise / np.median(sigma[~masked]) if noise else None
-    return Stamp.of(light, segment, masked, sigma, sky_side=_SKY_SIDE), is_believed
+    stamp = Stamp.of(light, segment, masked, sigma, sky_side=_SKY_SIDE)
+    # The outline stops at a share of the peak, but the published definitions reach the noise.
+    outskirts = detected_region(stamp, image.edit.threshold) & stamp.usable
+    return replace(stamp, segment=stamp.segment | outskirts), is_believed
 
 
 def _bytes(cells: Array) -> Array:

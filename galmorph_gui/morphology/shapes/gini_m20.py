@@ -22,15 +22,15 @@ def petrosian_region(stamp: Stamp, ellipse: Ellipse, petrosian: float) -> tuple[
     return _patch_above(level, smooth, stamp.segment)
 
 
-def detected_region(stamp: Stamp) -> Array:
-    """Where the lightly smoothed source is 1σ above the sky (Pawlik et al. 2016)."""
-    return _patch_above(stamp.noise, cv2.blur(stamp.light, (3, 3)), stamp.segment)[0]
+def detected_region(stamp: Stamp, sigmas: float = 1) -> Array:
+    """Where the lightly smoothed source stands above the sky's noise (Pawlik et al. 2016)."""
+    return _patch_above(sigmas * stamp.noise, cv2.blur(stamp.light, (3, 3)), stamp.segment)[0]
 
 
 def _patch_above(level: float, smooth: Array, segment: Array) -> tuple[Array, bool]:
     _, peak, _, (x, y) = cv2.minMaxLoc(smooth, segment.view(np.uint8))
     count, patches = cv2.connectedComponents((smooth >= min(level, peak)).view(np.uint8))
-    return patches == patches[y, x], count > 2
+    return (patches == patches[y, x]) & segment.any(), count > 2
 
 
 def gini(values: Array) -> float:
