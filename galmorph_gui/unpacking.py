@@ -23,17 +23,20 @@ def check_unpacked_size(size: int) -> None:
         raise TooLarge
 
 
+def is_packed(stored: IO[bytes]) -> bool:
+    return _opened(stored) is not stored
+
+
 def first_bytes(stored: IO[bytes], count: int) -> bytes:
     """Of the content, whether it is packed or not."""
     return bytes(_opened(stored).read(count))
 
 
-def unpacked(stored: IO[bytes], declared_size: int = 0) -> IO[bytes]:
+def unpacked(stored: IO[bytes]) -> IO[bytes]:
     """The content, from its start. It is unpacked once, since every seek back would start again."""
     stream: IO[bytes] = _opened(stored)
     if stream is stored:
         return stored
-    check_unpacked_size(declared_size)
     content = io.BytesIO()
     while chunk := stream.read(_CHUNK):
         check_unpacked_size(stream.tell())

@@ -8,20 +8,12 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from types import ModuleType
 
-from galmorph_gui.cli import classify, labels, measure, models, photometry, train, window, zernike
 from galmorph_gui.errors import GalMorphError
 
-_COMMANDS = {
-    "classify": classify,
-    "zernike": zernike,
-    "measure": measure,
-    "photometry": photometry,
-    "train": train,
-    "labels": labels,
-    "models": models,
-}
+_COMMANDS = ("classify", "zernike", "measure", "photometry", "train", "labels", "models")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -32,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     signals: list[int] = []
     try:
-        with nullcontext() if command is window else _interruptible(signals):
+        with nullcontext() if command is _module("window") else _interruptible(signals):
             status: int = command.run(options)
             sys.stdout.flush()
     except BaseException as error:
@@ -53,19 +45,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def parse(arguments: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     words = list(arguments)
     if words and words[0] in _COMMANDS:
-        command = _COMMANDS[words[0]]
+        command = _module(words[0])
         parser = argparse.ArgumentParser(f"galmorph {words.pop(0)}", description=command.__doc__)
     else:
-        command = window
+        command = _module("window")
         parser = argparse.ArgumentParser(
             "galmorph",
-            description=window.__doc__,
+            description=command.__doc__,
             formatter_class=argparse.RawDescriptionHelpFormatter,
             epilog="commands (each has its own --help):\n"
-            + "\n".join(f"  {name:<12}{module.__doc__}" for name, module in _COMMANDS.items()),
+            + "\n".join(f"  {name:<12}{_module(name).__doc__}" for name in _COMMANDS),
         )
     command.add_arguments(parser)
     return command, parser.parse_args(words)
+
+
+def _module(name: str) -> ModuleType:
+    """Imported only on demand, since every worker process imports this package too."""
+    return import_module(f"{__name__}.{name}")
 
 
 @contextmanager

@@ -14,6 +14,8 @@ from galmorph_gui.progress import Monitor
 from galmorph_gui.tables.columns import Columns, Row
 
 if TYPE_CHECKING:
+    from tqdm import tqdm
+
     from galmorph_gui.review.project import Project
 
 _ERRORS_SHOWN = 5
@@ -128,12 +130,14 @@ def say(message: str) -> None:
 @contextmanager
 def progress_bars(*, hidden: bool = False) -> Iterator[Monitor]:
     """A monitor that draws a bar for each stage, with its rate and the time left."""
-    from tqdm import tqdm
-
     bars: list[tqdm] = []
     interval = 0.1 if sys.stderr.isatty() else 10  # a log file needs few lines
 
     def show(stage: str, done: int, total: int) -> None:
+        if not bars and 0 < total == done:  # a single file should not wait for the import
+            return
+        from tqdm import tqdm
+
         if not bars or bars[0].desc != stage:
             while bars:
                 bars.pop().close()

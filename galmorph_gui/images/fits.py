@@ -14,7 +14,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.bands import MAX_BANDS, combine_bands
 from galmorph_gui.images.sky_image import SkyImage, check_size, digest_of
-from galmorph_gui.unpacking import TooLarge, check_unpacked_size, first_bytes, unpacked
+from galmorph_gui.unpacking import TooLarge, check_unpacked_size, first_bytes, is_packed, unpacked
 
 _BLOCK = 2880
 _TRUNCATED = "The FITS file is truncated: it ends before its image does."
@@ -50,10 +50,11 @@ def list_images(file: str) -> dict[int, str]:
 @contextmanager
 def _opened(stored: IO[bytes]) -> Iterator[tuple[fits.HDUList, IO[bytes]]]:
     with warnings.catch_warnings(action="ignore"):
-        # The first header can refuse a file before any of it is unpacked.
-        first = fits.Header.fromstring(first_bytes(stored, _BLOCK))
-        check_size(first.get("NAXIS1", 0), first.get("NAXIS2", 0))
-        stream = unpacked(stored, first.data_size)
+        if is_packed(stored):  # its first header may refuse it before any more is unpacked
+            first = fits.Header.fromstring(first_bytes(stored, _BLOCK))
+            check_size(first.get("NAXIS1", 0), first.get("NAXIS2", 0))
+            check_unpacked_size(first.data_size)
+        stream = unpacked(stored)
         with fits.open(stream, memmap=False, ignore_missing_end=True) as hdus:
             yield hdus, stream
 

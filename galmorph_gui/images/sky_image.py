@@ -1,6 +1,7 @@
 """An image in memory, whatever file it came from."""
 
 import hashlib
+import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,6 +19,13 @@ if TYPE_CHECKING:
     from astropy.io.fits import Header
     from astropy.wcs import WCS
 
+# astropy parses every card that it is given several times, and archives write hundreds.
+# Lookup-table distortions are left out: they live in other HDUs, and move a position under a pixel.
+_WCS_KEYWORDS = (
+    r"NAXIS|WCS|C(TYPE|RVAL|RPIX|DELT|UNIT|ROTA)|(CD|PC|PV|PS)\d|PROJP|(LONG?|LAT)POLE"
+    r"|RADE|EQUINOX|EPOCH|MJD|DATE|TIMESYS|OBSGEO"
+    r"|[AB]P?_|CQDIS|DQ\d|WAT\d|PLT|PLATEID|AMD|PPO|CNPIX|[XY]PIXELSZ"  # polynomial distortions
+)
 MAX_SIDE = 16_384
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
@@ -97,15 +105,16 @@ class SkyImage:
         pixels = self._finite_pixels()
         return np.asarray(pixels.mean(axis=2)) if "unknown-bands" in self.flags else pixels
 
-    def valid_header(self) -> "Header":
-        """A copy without the cards that astropy cannot format, such as those that hold a tab."""
+    def valid_header(self, keywords: str = "") -> "Header":
+        """The cards that match a pattern, less those that astropy cannot format, as with a tab."""
         from astropy.io import fits
 
         cards = []
         with warnings.catch_warnings(action="ignore"):
             for card in self.header.cards if self.header else ():
                 with suppress(ValueError, fits.VerifyError):
-                    cards.append(fits.Card.fromstring(card.image))
+                    if re.match(keywords, card.keyword):
+                        cards.append(fits.Card.fromstring(card.image))
             return fits.Header(cards)
 
     @cached_property
@@ -115,10 +124,7 @@ class SkyImage:
             return None
         from astropy.wcs import WCS
 
-        header = self.valid_header()
-        # Lookup-table distortions live in other HDUs and move a position by under a pixel.
-        for pattern in ("CPDIS*", "DP1*", "DP2*", "D2IM*", "AXISCORR*"):
-            del header[pattern]
+        header = self.valid_header(_WCS_KEYWORDS)
         with warnings.catch_warnings(action="ignore"):
             try:
                 wcs = WCS(header, naxis=2)

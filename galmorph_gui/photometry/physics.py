@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
+from numpy.polynomial.legendre import leggauss
 from numpy.polynomial.polynomial import polyval2d
 
 from galmorph_gui.arrays import Array
@@ -16,6 +17,8 @@ MAX_REDSHIFT = 0.5  # the K-corrections hold no further
 # Each band's extinction over E(B − V), as SDSS computes it.
 EXTINCTION_LAW = dict(zip(BANDS, (5.155, 3.793, 2.751, 2.086, 1.479), strict=True))
 ABSOLUTE_MAGNITUDES = tuple(f"M_{band}" for band in BANDS)
+
+_HUBBLE_DISTANCE, _MATTER = 299_792.458 / 71, 0.27  # c / H0 in Mpc, and Ωm, of flat ΛCDM
 
 Quantities = dict[str, Array]  # one value for each galaxy, and NaN where it has none
 
@@ -58,10 +61,11 @@ def _colours(magnitudes: Mapping[str, Array], prefix: str) -> Quantities:
 @cache
 def _distances() -> tuple[Array, Array]:
     """D_L / z is nearly straight, so that a table of it is good to a millionth of a magnitude."""
-    from astropy.cosmology import FlatLambdaCDM
-
-    redshifts = np.linspace(1e-6, MAX_REDSHIFT, 501)
-    return redshifts, FlatLambdaCDM(71, 0.27).luminosity_distance(redshifts).value / redshifts
+    redshifts = np.linspace(0, MAX_REDSHIFT, 501)
+    nodes, weights = leggauss(8)  # astropy's cosmology would take a second to import
+    along = np.outer(redshifts, (nodes + 1) / 2)
+    slowness = 1 / np.sqrt(_MATTER * (1 + along) ** 3 + 1 - _MATTER)
+    return redshifts, _HUBBLE_DISTANCE * (1 + redshifts) * (slowness @ weights) / 2
 
 
 @cache

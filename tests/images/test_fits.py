@@ -2,10 +2,12 @@ import bz2
 import csv
 import gzip
 import math
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from astropy.io import fits
+from astropy.wcs import WCS
 
 from galmorph_gui import read_image
 from galmorph_gui.errors import ImageError
@@ -144,3 +146,17 @@ def test_an_illegal_card_costs_neither_header_nor_position(data, tmp_path):
     (path := tmp_path / "tab.fits").write_bytes(content.replace(b"'DECaLS  '", b"'DECaLS\t '"))
     image = read_image(path)
     assert "CRVAL1" in repr(image.valid_header()) and image.sky_position(0, 0)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_positions_are_those_from_the_whole_header(data):
+    compared = 0
+    for file in [*data.glob("fits_forms/*.fits*"), *data.glob("fits_galaxies/**/*.fits*")]:
+        with suppress(ImageError, ValueError, AttributeError):  # no image, or none on the sky
+            image = read_image(file)
+            whole = WCS(image.valid_header(), naxis=2).pixel_to_world(3, 40).icrs
+            assert image.sky_position(3, 40) == pytest.approx(
+                (whole.ra.deg, whole.dec.deg), abs=1e-9
+            )
+            compared += 1
+    assert compared >= 20
