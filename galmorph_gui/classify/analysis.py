@@ -30,11 +30,18 @@ def analyse(image: SkyImage, *, order: int = DEFAULT_ORDER) -> Analysis | None:
     return Analysis(source, cutout, zernike_moments(cutout.grey, order=order))
 
 
-def classify_source(model: Model, image: SkyImage, source: Source | None, state: str) -> Result:
+def classify_source(
+    model: Model,
+    image: SkyImage,
+    source: Source | None,
+    state: str,
+    features: list[Array] | None = None,
+) -> Result:
     height, width = image.pixels.shape[:2]
     x, y = source.centre if source else ((width - 1) / 2, (height - 1) / 2)
     ra, dec = image.sky_position(x, y) or (None, None)
-    return Result(model.predict(image, source), image.object_key, ra, dec, file_state=state)
+    prediction = model.predict(image, source, features)
+    return Result(prediction, image.object_key, ra, dec, file_state=state)
 
 
 def magnitudes(

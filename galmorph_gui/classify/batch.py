@@ -3,20 +3,24 @@
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from galmorph_gui.classify.cluster import map_on_cluster
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.pool import map_files
 from galmorph_gui.classify.result import Result
+from galmorph_gui.classify.worker import Steps
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.edit import NO_EDITS, Edits
 from galmorph_gui.images.files import file_state
 from galmorph_gui.progress import Monitor
 
 if TYPE_CHECKING:
+    from galmorph_gui.arrays import Array
     from galmorph_gui.classify.model import Model
+    from galmorph_gui.images.sky_image import SkyImage
+    from galmorph_gui.morphology.source import Source
 
 
 def classify_files(
@@ -40,7 +44,7 @@ def classify_files(
         result = journal.recall(path) if journal else None
         return None if result and result.object_key in edits else result
 
-    task = _Classifier(manifest, edits)
+    task = _Classifier(manifest, edits).steps()
     if scheduler:
         outcomes = map_on_cluster(task, paths, scheduler=scheduler, known=recall)
     else:
@@ -52,6 +56,13 @@ def classify_files(
             if journal and result.file_state and result.object_key not in edits:
                 journal.add(path, result)
             yield path, result if keep_embeddings else result.without_embedding()
+
+
+class _Work(NamedTuple):
+    state: str  # of the file, before it was read
+    image: "SkyImage"
+    source: "Source | None" = None
+    features: "list[Array] | None" = None
 
 
 class _Classifier:
@@ -66,11 +77,23 @@ class _Classifier:
 
         return Model(self.manifest)
 
-    def __call__(self, path: str) -> Result:
-        from galmorph_gui.classify.analysis import classify_source
+    def steps(self) -> Steps:
+        return Steps([self.read, self.segment, self.extract, self.classify])
+
+    def read(self, path: str) -> _Work:
         from galmorph_gui.images.reader import read_edited
+
+        return _Work(file_state(path), read_edited(path, self._edits))
+
+    def segment(self, work: _Work) -> _Work:
         from galmorph_gui.morphology.segmentation import segment
 
-        state = file_state(path)
-        image = read_edited(path, self._edits)
-        return classify_source(self.model, image, segment(image), state)
+        return work._replace(source=segment(work.image))
+
+    def extract(self, work: _Work) -> _Work:
+        return work._replace(features=self.model.features_of(work.image, work.source))
+
+    def classify(self, work: _Work) -> Result:
+        from galmorph_gui.classify.analysis import classify_source
+
+        return classify_source(self.model, work.image, work.source, work.state, work.features)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from galmorph_gui.classify.pool import CRASHED, Result, attempt
+from galmorph_gui.classify.worker import CRASHED, Result, attempt
 from galmorph_gui.errors import GalMorphError, ImageError
 
 _FILES_PER_JOB, _JOBS_PER_THREAD = 16, 4

@@ -35,15 +35,24 @@ class Model:
         """Segment the image and classify its central source."""
         return self.predict(image, segment(image))
 
-    def predict(self, image: SkyImage, source: Source | None) -> Prediction:
+    def features_of(self, image: SkyImage, source: Source | None) -> list[Array]:
+        """What each stage is shown. Empty if there is nothing to judge."""
+        if source is None or "too-small" in source.flags:
+            return []
+        return [loaded.features.extract(image, source) for loaded in self._stages]
+
+    def predict(
+        self, image: SkyImage, source: Source | None, features: list[Array] | None = None
+    ) -> Prediction:
+        """`features` spares extracting them again."""
         manifest, flags = self.manifest, image_flags(image, source)
-        if source is None or "too-small" in flags:
+        if not (features := features or self.features_of(image, source)):
             # Noise ends up here, but so does a small source that was pointed out.
             is_unfamiliar = "unfamiliar" in manifest.flags and not (
                 "blank" in flags or image.edit.target
             )
             return Prediction(flags=(*flags, "unfamiliar") if is_unfamiliar else flags)
-        shares, answers = self._ask_stages(image, source)
+        shares, answers = self._ask_stages(features)
         flags += tuple(flag for flag, least in manifest.flags.items() if answers[flag][0] >= least)
         votes = NO_VOTES
         if "unfamiliar" in flags:
@@ -74,12 +83,12 @@ class Model:
             self.classes.index(label),
         )
 
-    def _ask_stages(self, image: SkyImage, source: Source) -> tuple[Array, dict[str, Array]]:
+    def _ask_stages(self, features: list[Array]) -> tuple[Array, dict[str, Array]]:
         """The probability of each class, and the stages' other outputs by name."""
         shares: dict[str | None, float] = {None: 1.0}
         answers: dict[str, Array] = {}
-        for loaded in self._stages:
-            answers |= loaded.answer(image, source)
+        for loaded, view in zip(self._stages, features, strict=True):
+            answers |= loaded.answer(view)
             parts = shares.pop(loaded.stage.refines) * answers.pop("label")
             shares.update(zip(loaded.stage.classes, parts, strict=True))
         return np.array([shares[name] for name in self.classes]), answers
@@ -91,8 +100,7 @@ class _LoadedStage:
         with plain_load_errors(manifest):
             self.features = features_from(stage.preprocessing)
 
-    def answer(self, image: SkyImage, source: Source) -> dict[str, Array]:
-        view = self.features.extract(image, source)
+    def answer(self, view: Array) -> dict[str, Array]:
         answers = self.weights.run(view[None])
         if view.ndim == 3 and answers[0].max() < self.stage.second_look_below:
             turned = view.swapaxes(1, 2)

@@ -12,7 +12,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.classify.features import Features, Frame, PixelFeatures, ZernikeFeatures
 from galmorph_gui.classify.library import find_model
 from galmorph_gui.classify.manifest import sha256
-from galmorph_gui.classify.pool import attempt
+from galmorph_gui.classify.worker import attempt
 from galmorph_gui.cores import available_cores
 from galmorph_gui.locations import cache_folder
 from galmorph_gui.morphology.zernike import moment_count

@@ -11,16 +11,18 @@ from galmorph_gui.classify.batch import classify_files
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.library import find_model
 from galmorph_gui.classify.pool import map_files
+from galmorph_gui.classify.worker import Steps
 from galmorph_gui.images.files import find_images
 from galmorph_gui.progress import Cancelled, Monitor
 
 
-def test_a_crash_costs_only_its_own_file():
+@pytest.mark.parametrize("task", [partial(eval), Steps([str, partial(eval), int])])
+def test_a_crash_costs_only_its_own_file(task):
     # Each "path" is an expression for the worker to evaluate.
     jobs = [str(number) for number in range(40)]
     jobs[7] = jobs[8] = "__import__('os').kill(__import__('os').getpid(), 9)"
     jobs[20] = "1 / 0"
-    outcomes = [outcome for _, outcome in map_files(partial(eval), jobs, workers=2)]
+    outcomes = [outcome for _, outcome in map_files(task, jobs, workers=2)]
     assert all("crashed" in str(outcomes[each]) for each in (7, 8))
     assert "ZeroDivisionError" in str(outcomes[20])
     assert [each for each in outcomes if isinstance(each, int)] == sorted(

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from galmorph_gui import load_model, read_image
 from galmorph_gui.classify.model import Model
-from galmorph_gui.classify.pool import Worker
 from galmorph_gui.classify.prediction import FLAGS
+from galmorph_gui.classify.worker import Worker
 from galmorph_gui.ui.actions import MENUS, ON_ROWS
 
 

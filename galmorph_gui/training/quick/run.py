@@ -12,7 +12,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.model import Model
-from galmorph_gui.classify.pool import attempt
+from galmorph_gui.classify.worker import attempt
 from galmorph_gui.cores import available_cores
 from galmorph_gui.errors import TrainingError
 from galmorph_gui.images.sky_image import SkyImage

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
@@ -9,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.classify.manifest import Manifest
-from galmorph_gui.classify.pool import Worker, attempt
 from galmorph_gui.classify.result import Result
+from galmorph_gui.classify.worker import Worker, attempt
 from galmorph_gui.errors import GalMorphError, ImageError
 from galmorph_gui.images.edit import NO_EDIT, Edit
 from galmorph_gui.images.files import file_state
@@ -21,9 +22,10 @@ if TYPE_CHECKING:  # the window opens before these are imported
     from galmorph_gui.classify.analysis import Analysis
     from galmorph_gui.classify.model import Model
     from galmorph_gui.images.sky_image import SkyImage
+    from galmorph_gui.morphology.source import Source
 
 _REMEMBERED = 4
-SMALL_BYTES = 32 << 20  # only images this small are kept or read ahead
+_SMALL_BYTES = 32 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,11 @@ class Inspection:
     neighbour_outlines: list[Array] = field(default_factory=list)
     edit: Edit = NO_EDIT
     unedited: "SkyImage | None" = None
+
+    @property
+    def is_small(self) -> bool:
+        """Only such images are kept, or have the next one read ahead."""
+        return self.image is not None and self.image.pixels.nbytes < _SMALL_BYTES
 
 
 class Examiner:
@@ -71,7 +78,7 @@ class Examiner:
             )
         if isinstance(outcome, GalMorphError):
             return Inspection(item, Result(error=str(outcome)))
-        if outcome.image and outcome.image.pixels.nbytes < SMALL_BYTES:
+        if outcome.is_small:
             self._recent[key] = outcome
             if len(self._recent) > _REMEMBERED:
                 self._recent.popitem(last=False)
@@ -93,6 +100,11 @@ class Examiner:
         image = unedited.with_edit(edit := self._edit_of(item, unedited.object_key))
         analysis = analyse(image)
         source = analysis.source if analysis else None
-        result = classify_source(self.model(manifest), image, source, state)
-        outlines = (source.outlines(), source.outlines(neighbours=True)) if source else ([], [])
-        return Inspection(item, result, image, analysis, *outlines, edit, unedited)
+        with ThreadPoolExecutor(1) as beside:  # the model leaves a core free
+            outlines = beside.submit(_outlines, source)
+            result = classify_source(self.model(manifest), image, source, state)
+        return Inspection(item, result, image, analysis, *outlines.result(), edit, unedited)
+
+
+def _outlines(source: "Source | None") -> tuple[list[Array], list[Array]]:
+    return (source.outlines(), source.outlines(neighbours=True)) if source else ([], [])

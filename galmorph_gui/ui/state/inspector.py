@@ -8,23 +8,27 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from galmorph_gui.classify.manifest import Manifest
-from galmorph_gui.classify.pool import Worker
 from galmorph_gui.classify.prediction import Prediction
+from galmorph_gui.classify.worker import Worker
 from galmorph_gui.errors import ModelError
 from galmorph_gui.images.edit import Edit
 from galmorph_gui.locations import RESOURCES
 from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.ui.state import isolated
 from galmorph_gui.ui.state.collection import Collection
-from galmorph_gui.ui.state.examiner import SMALL_BYTES, Examiner, Inspection
+from galmorph_gui.ui.state.examiner import Examiner, Inspection
 from galmorph_gui.ui.state.lane import Lane
 
 if TYPE_CHECKING:  # the window opens before these are imported
     from galmorph_gui.classify.evidence import Evidence
 
+_HURRY_MS = 700  # steps closer than this leave no time to read the slower panes
+
 
 class Inspector(QObject):
     inspected = Signal()
+    painted = Signal()  # by now, so background work will not slow it
+    lingered = Signal()  # the user is staying with this image, so slow work on it is worthwhile
     opinions_changed = Signal()
 
     def __init__(self, collection: Collection, parent: QObject) -> None:
@@ -44,7 +48,12 @@ class Inspector(QObject):
         self._clear_if_slow.timeout.connect(lambda: self._publish(None))
         self._work_ahead_soon = QTimer(self, singleShot=True, interval=25)  # after the painting
         self._work_ahead_soon.timeout.connect(self._work_ahead)
-        collection.current_changed.connect(self._inspect)
+        self._is_hurried = False
+        self._position = self._move = 0
+        self._stride = 1  # to the likeliest next image: a move that repeats tends to go on
+        self._last_step = QTimer(self, singleShot=True, interval=_HURRY_MS)
+        self._last_step.timeout.connect(self._calm_down)
+        collection.current_changed.connect(self._step)
         collection.annotated.connect(self._follow_edit)
 
     @property
@@ -72,7 +81,7 @@ class Inspector(QObject):
             self.lane.submit(partial(self.examiner.examine, sample, self._chosen, None), key="next")
 
     def watch(self, is_watched: bool) -> None:
-        """Other models are asked only while their opinions can be seen."""
+        """Slow work is done only while its results can be seen."""
         self._is_watched = is_watched
         self._work_ahead_soon.start()
 
@@ -113,6 +122,20 @@ class Inspector(QObject):
         ):
             self._inspect()
 
+    def _step(self) -> None:
+        if self.inspection and self.inspection.item is not self._collection.current:
+            self._is_hurried = self._last_step.isActive()
+            self._last_step.start()
+            move = self._collection.position - self._position
+            self._stride, self._move = move if move in (-1, self._move) else 1, move
+        self._position = self._collection.position
+        self._inspect()
+
+    def _calm_down(self) -> None:
+        if self._is_hurried:
+            self._is_hurried = False
+            self._work_ahead_soon.start()
+
     def _inspect(self) -> None:
         item = self._collection.current
         self.lane.drop("next")
@@ -150,20 +173,18 @@ class Inspector(QObject):
 
     def _work_ahead(self) -> None:
         inspection, collection = self.inspection, self._collection
-        if (
-            inspection
-            and inspection.item is collection.current
-            and inspection.image
-            and self._chosen
-        ):
-            if self._is_watched and inspection.result.prediction.label:
+        self.painted.emit()
+        if not (inspection and self._chosen) or self.awaited:
+            return
+        ahead = collection.position + self._stride
+        if 0 <= ahead < len(collection.shown) and inspection.is_small:
+            examine = partial(self.examiner.examine, collection.shown[ahead], self._chosen, None)
+            self.lane.submit(examine, key="next")
+        if self._is_watched and not self._is_hurried:
+            self.lingered.emit()
+            if inspection.result.prediction.label:
                 ask = partial(self._ask_others, inspection, self._others)
                 self.opinion_lane.submit(ask, self._publish_opinions, key="opinions")
-            following = collection.shown[collection.position + 1 : collection.position + 2]
-            if following and inspection.image.pixels.nbytes < SMALL_BYTES:
-                self.lane.submit(
-                    partial(self.examiner.examine, following[0], self._chosen, None), key="next"
-                )
 
     def _publish_opinions(self, opinions: dict[str, Prediction]) -> None:
         self.opinions = opinions

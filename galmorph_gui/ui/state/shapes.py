@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from galmorph_gui.classify.pool import attempt
+from galmorph_gui.classify.worker import attempt
 from galmorph_gui.ui.state.examiner import Inspection
 from galmorph_gui.ui.state.inspector import Inspector
 
@@ -25,17 +25,13 @@ class Shapes(QObject):
         self.psf: Psf | None = None
         self.psf_name = ""
         self._inspector, self._lane = inspector, inspector.opinion_lane
-        self._is_asked = False
-        # Someone who is stepping through the files should not wait on their measurements.
-        self._measure_soon = QTimer(self, singleShot=True, interval=80)
-        self._measure_soon.timeout.connect(self._measure)
-        inspector.inspected.connect(self._start_again)
+        self._is_watched = False
+        inspector.inspected.connect(self._forget)
+        inspector.lingered.connect(self._measure)
 
-    def ask(self) -> None:
-        """Measure the galaxy on screen, unless that has been asked for already."""
-        if not self._is_asked:
-            self._is_asked = True
-            self._measure_soon.start()
+    def watch(self, is_watched: bool) -> None:
+        self._is_watched = is_watched
+        self._measure()
 
     def set_seeing(self, text: str) -> None:
         """Blank for none. Raises GalMorphError if the text is not a width."""
@@ -54,16 +50,15 @@ class Shapes(QObject):
     def _use(self, name: str, psf: "Psf | None") -> None:
         self.psf_name, self.psf = name, psf
         self.psf_changed.emit()
-        self._start_again()
+        self._forget()
+        self._measure()
 
-    def _start_again(self) -> None:
+    def _forget(self) -> None:
         self._lane.drop("shapes")
-        self._measure_soon.stop()
-        self._is_asked = False
         self._publish(None)
 
     def _measure(self) -> None:
-        if inspection := self._inspector.inspection:
+        if self._is_watched and not self.measurement and (inspection := self._inspector.inspection):
             self._lane.submit(partial(_measure, inspection, self.psf), self._publish, key="shapes")
 
     def _publish(self, measurement: "Measurement | None") -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap, QPixmapCache
 
-from galmorph_gui.classify.pool import Worker
+from galmorph_gui.classify.worker import Worker
 from galmorph_gui.errors import ImageError
 from galmorph_gui.review.item import Item
 from galmorph_gui.ui.qimages import to_image
@@ -25,7 +25,7 @@ class Thumbnails(QObject):
         self._maker: Worker | None = None
         self._wanted: dict[str, int] = {}  # sizes by path, in the order to make them
         self._unreadable: set[str] = set()
-        inspector.inspected.connect(self._make_next)
+        inspector.painted.connect(self._make_next)
         QPixmapCache.setCacheLimit(_CACHE_KILOBYTES)
 
     def start(self) -> Worker:
@@ -56,8 +56,10 @@ class Thumbnails(QObject):
             self._maker.stop()
 
     def _make_next(self) -> None:
-        """A file that the inspector is reading waits, since a large one would slow it down."""
+        """The inspector goes first. If it is slow, only the file that it is reading waits."""
         awaited = self._inspector.awaited
+        if (awaited and self._inspector.inspection) or not self._inspector.is_idle:
+            return
         path = next((each for each in self._wanted if not (awaited and each == awaited.path)), None)
         if path and self.lane.is_idle:
             make = partial(_make, self.start(), path, self._wanted[path])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QImage
 
-from galmorph_gui.classify.pool import attempt
+from galmorph_gui.classify.worker import attempt
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.photometry.sample import Cuts
 from galmorph_gui.progress import Monitor
