@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 from galmorph_gui.errors import GalMorphError, ImageError
 from galmorph_gui.progress import Cancelled
 
-Given, Result = TypeVar("Given"), TypeVar("Result")
+Given = TypeVar("Given")
+Result = TypeVar("Result")
 
 MOST_TOGETHER = 8
 _GATHERING_SECONDS = 0.03  # large images take longer to read, so that few are ever held at once
