@@ -10,6 +10,7 @@ import numpy as np
 
 from galmorph_gui.classify.pool import map_files
 from galmorph_gui.errors import GalMorphError
+from galmorph_gui.images.bearings import bearings_of
 from galmorph_gui.images.edit import NO_EDITS, Edits
 from galmorph_gui.images.quality import read_quality
 from galmorph_gui.images.reader import read_edited
@@ -97,7 +98,7 @@ def measure_source(
     place = frame(source)
     quality = read_quality(path, image, place.window)
     stamp, is_believed = cut_stamp(image, source, place, quality)
-    scale = _pixel_scale(image)
+    scale = bearings.arcseconds if (bearings := bearings_of(image)) else None
     kernel = psf.kernel(scale, place.step) if psf else None
     shape = measure_stamp(stamp, kernel)
     conditions = {
@@ -148,10 +149,3 @@ def _outline(ellipse: Ellipse, image: SkyImage, x: float, y: float) -> dict[str,
         on_sky = float(position_angle(*np.radians([*here, *along])).deg)
     angles = (from_right - 90) % 180, on_sky % 180
     return dict(zip(_OUTLINE, (1 - ellipse.axis_ratio, *angles), strict=True))
-
-
-def _pixel_scale(image: SkyImage) -> float | None:
-    """Arcseconds across a square of a pixel's area."""
-    if image.wcs is None:
-        return None
-    return 3600 * math.sqrt(abs(np.linalg.det(image.wcs.pixel_scale_matrix))) or None

@@ -47,9 +47,8 @@ def random_frames(stamps: Tensor, fisheye: Fisheye, keep_whole: Tensor, harshnes
 
 def as_another_survey(stamps: Tensor, harshness: float) -> Tensor:
     """Up to two thirds of the stamps as another telescope and pipeline might have shown them."""
-    count = max(
-        1, round(0.65 * harshness * len(stamps))
-    )  # batches are shuffled, so the first will do
+    # Batches are shuffled, so the first will do.
+    count = max(1, round(0.65 * harshness * len(stamps)))
     changed = _restretched(_recoloured(_with_sharper_nuclei(stamps[:count])))
     changed = torch.cat([_resampled(group) for group in changed.chunk(_GROUPS)])
     bands = torch.rand(count, 3, 1, 1, device=stamps.device) ** 2 + 0.01
