@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from astropy.io import fits
 from astropy.table import Table
-from common import DATA, GALMORPH, IMAGES, large_catalogue, many_images, scratch
+from common import DATA, GALMORPH, IMAGES, large_catalogue, scratch
 from PIL import Image
 
 from galmorph_gui import load_model, read_image
@@ -67,7 +67,8 @@ def one_file():
     shutil.copy(IMAGES[0], "a.jpg")
     shutil.copy(DATA / "fits_forms" / "example_a.fits", "a.fits")
     large_catalogue(Path("a.csv"), 10)
-    peer = python("import PIL.Image, onnxruntime, skimage.segmentation", 5)
+    # Until one of its names is used, skimage.segmentation imports next to nothing.
+    peer = python("import PIL.Image, onnxruntime; from skimage.segmentation import watershed", 5)
     for command in ("classify a.jpg", "classify a.fits", "zernike a.jpg", "measure a.fits"):
         show(command, peer, 5)
     for command in ("photometry a.csv", "--help"):
@@ -75,10 +76,13 @@ def one_file():
 
 
 def many_files():
-    """Blank images, which leave only the cost of handling a file."""
-    Image.new("L", (16, 16)).save("blank.jpg")
+    """Images too small to judge, which leaves only the cost of handling a file."""
     for count in (10_000, 100_000):
-        folder = many_images(Path(f"files-{count}"), count, [Path("blank.jpg").absolute()])
+        (folder := Path(f"files-{count}")).mkdir()
+        for number, pixels in enumerate(
+            np.random.default_rng(0).integers(0, 256, (count, 8, 8), np.uint8)
+        ):
+            Image.fromarray(pixels).save(folder / f"{number}.png")
         rows = (f"{file},odd\n" for file in folder.iterdir())
         Path("labels.csv").write_text("path,label\n" + "".join(rows))
         peer = python(

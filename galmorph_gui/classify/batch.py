@@ -36,7 +36,7 @@ def classify_files(
 ) -> Generator[tuple[str, Result], None, None]:
     """Each path, in order, with its result. What the journal already holds is not done again.
 
-    Embeddings go to the journal. With `keep_embeddings`, the results not recalled have them too.
+    Embeddings go to a journal that takes them. With `keep_embeddings`, new results have them too.
     The journal holds only unedited results, so that it stays true when an edit is undone.
     """
 
@@ -44,7 +44,8 @@ def classify_files(
         result = journal.recall(path) if journal else None
         return None if result and result.object_key in edits else result
 
-    task = _Classifier(manifest, edits).steps()
+    wants_embeddings = keep_embeddings or bool(journal and journal.takes_embeddings)
+    task = _Classifier(manifest, edits, wants_embeddings).steps()
     if scheduler:
         outcomes = map_on_cluster(task, paths, scheduler=scheduler, known=recall)
     else:
@@ -68,8 +69,8 @@ class _Work(NamedTuple):
 class _Classifier:
     """Runs in a worker, and imports the heavy libraries only there."""
 
-    def __init__(self, manifest: Manifest, edits: Edits) -> None:
-        self.manifest, self._edits = manifest, edits
+    def __init__(self, manifest: Manifest, edits: Edits, gives_embeddings: bool) -> None:
+        self.manifest, self._edits, self._gives_embeddings = manifest, edits, gives_embeddings
 
     @cached_property
     def model(self) -> "Model":
@@ -96,4 +97,5 @@ class _Classifier:
     def classify(self, work: _Work) -> Result:
         from galmorph_gui.classify.analysis import classify_source
 
-        return classify_source(self.model, work.image, work.source, work.state, work.features)
+        result = classify_source(self.model, work.image, work.source, work.state, work.features)
+        return result if self._gives_embeddings else result.without_embedding()

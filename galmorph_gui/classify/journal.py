@@ -39,8 +39,8 @@ _EMBEDDING_TYPE, _EMBEDDINGS_AT_ONCE = "<f2", 900
 class Journal:
     """One model's results. Errors are not kept, so a file that failed is tried again."""
 
-    def __init__(self, path: Path, manifest: Manifest) -> None:
-        self._database = Database(path)
+    def __init__(self, path: Path, manifest: Manifest, *, takes_embeddings: bool = True) -> None:
+        self._database, self.takes_embeddings = Database(path), takes_embeddings
         self._model = f"{manifest.fingerprint}/{PIPELINE_VERSION}"
         self._encoder = f"{manifest.encoder[:16]}/{PIPELINE_VERSION}"
         self._manifest = manifest

@@ -44,7 +44,9 @@ def run(options: argparse.Namespace) -> int:
         survey = Survey(paths, options, manifest)
         paths, total = iter(survey.paths), survey.total
     with (
-        Journal(journal_path, manifest) if journal_path else nullcontext() as journal,
+        Journal(journal_path, manifest, takes_embeddings=bool(options.project))
+        if journal_path
+        else nullcontext() as journal,
         closing(
             classify_files(
                 paths,
