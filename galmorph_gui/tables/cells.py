@@ -1,6 +1,5 @@
 """A column's cells as text, as numbers, or as the type that loses nothing."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,9 +33,7 @@ def to_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 def to_numbers(column: "pa.ChunkedArray | pd.Series") -> Array:
     """NaN where there is no number. Only for values under 1,000, whose comma must be decimal."""
     column = pa.chunked_array(column)
-    try:
-        numbers = column.cast(pa.float64(), safe=False)
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+    if (numbers := _cast(column, pa.float64())) is None:
         text = _tidied(to_text(column))
         numbers = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None).cast(pa.float64())
     return np.array(numbers.to_numpy())
@@ -45,19 +42,26 @@ def to_numbers(column: "pa.ChunkedArray | pd.Series") -> Array:
 def typed(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """CSV cells as whole numbers or floats if they all are, and otherwise as they were."""
     text = pc.if_else(pc.equal(column, ""), None, column)
-    with suppress(pa.ArrowInvalid):
-        if (whole := text.cast(pa.int64())).cast(pa.string()).equals(text):
-            return whole
-    with suppress(pa.ArrowInvalid):
+    if (whole := _cast(text, pa.int64())) is not None and whole.cast(pa.string()).equals(text):
+        return whole
+    if (numbers := _cast(text, pa.float64())) is None:
         # The comma in 1,234 may be either kind, unless other cells settle it.
         has_comma = pc.match_substring(text, ",")
         may_group = pc.match_substring_regex(text, r"^-?[1-9]\d{0,2},\d{3}$")
         is_unclear = pc.any(has_comma).as_py() and has_comma.equals(may_group)
-        if not (
-            is_unclear or pc.any(pc.match_substring_regex(text, _ONLY_LOOKS_LIKE_A_NUMBER)).as_py()
-        ):
-            return _tidied(text).cast(pa.float64())
-    return column
+        if is_unclear or (numbers := _cast(_tidied(text), pa.float64())) is None:
+            return column
+    without_point = text.filter(pc.ascii_is_decimal(pc.ascii_ltrim(text, "+-")))
+    is_code = pc.any(pc.match_substring_regex(without_point, _ONLY_LOOKS_LIKE_A_NUMBER)).as_py()
+    return column if is_code else numbers
+
+
+def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:
+    try:
+        column.slice(0, 100).cast(kind, safe=False)  # Arrow fails slowly: on every cell in turn
+        return column.cast(kind, safe=False)
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+        return None
 
 
 def _tidied(text: pa.ChunkedArray) -> pa.ChunkedArray:

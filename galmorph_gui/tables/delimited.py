@@ -1,11 +1,13 @@
 """CSV as people save it: any delimiter, a title above the header, blank and ragged rows."""
 
 import csv
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import IO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from galmorph_gui.errors import TableError
 from galmorph_gui.tables.cells import AS_WRITTEN
@@ -13,20 +15,52 @@ from galmorph_gui.tables.names import Choice, Wanted, find
 
 _DELIMITERS = ",;\t|"
 _MAX_LINES_ABOVE_HEADER = 100
-_ROWS_PER_CHUNK = 500  # few enough that the window's thread is never kept waiting
+# Few enough that the window's thread is never kept waiting.
+_ROWS_PER_CHUNK, _PLAIN_LINES_AT_ONCE = 500, 4000
 
 
-def read_delimited(text: IO[str], expected: Wanted, choose: Choice) -> tuple[pa.Table, list[int]]:
+def read_delimited(
+    text: IO[str], expected: Wanted, choose: Choice
+) -> tuple[pa.Table, Sequence[int]]:
     """The chosen columns as they are written, and each row's line."""
     head = list(islice(text, _MAX_LINES_ABOVE_HEADER))
-    header_line, delimiter, names = _find_header(head, expected)
-    chosen, lines = choose(names), []
+    line, delimiter, names = _find_header(head, expected)
+    chosen, body = choose(names), chain(head[line:], text)
+    schema = pa.schema([pa.field(names[at], pa.string(), metadata=AS_WRITTEN) for at in chosen])
+    batches, lines = [], array("q")
+    while (block := list(islice(body, _PLAIN_LINES_AT_ONCE))) and (
+        cells := _split_if_plain(block, delimiter, names)
+    ):
+        columns = [pc.ascii_ltrim(pc.list_element(cells, at), " ") for at in chosen]
+        batches.append(pa.record_batch(columns, schema))
+        lines.extend(range(line + 1, line + len(block) + 1))
+        line += len(block)
+    remaining = _rows(chain(block, body), line, delimiter, names)
+    while chunk := list(islice(remaining, _ROWS_PER_CHUNK)):
+        columns = [pa.array([cells[at] for _, cells in chunk], pa.string()) for at in chosen]
+        batches.append(pa.record_batch(columns, schema))
+        lines.extend(number for number, _ in chunk)
+    return pa.Table.from_batches(batches, schema).combine_chunks(), lines
 
-    def rows() -> Iterator[list[str]]:
-        body = chain(head[header_line:], text)
-        reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+def _split_if_plain(block: list[str], delimiter: str, names: list[str]) -> pa.Array | None:
+    """Several times faster than `_rows`, where every line is one whole row without quotes."""
+    if '"' in "".join(block):
+        return None
+    cells = pc.split_pattern(pc.ascii_rtrim(pa.array(block), "\r\n"), delimiter)
+    starts = set(map(str.strip, pc.list_element(cells, 0).to_pylist()))
+    is_even = pc.list_value_length(cells).unique().to_pylist() == [len(names)]
+    return cells if is_even and starts.isdisjoint(["", names[0].strip()]) else None
+
+
+def _rows(
+    body: Iterable[str], above: int, delimiter: str, names: list[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each with its line. Blank rows and repeats of the header are passed over."""
+    reader, line = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True), above
+    try:
         for cells in reader:
-            line = header_line + reader.line_num
+            line = above + reader.line_num
             if len(cells) != len(names):
                 if any(map(str.strip, cells[len(names) :])):
                     raise TableError(
@@ -35,19 +69,9 @@ def read_delimited(text: IO[str], expected: Wanted, choose: Choice) -> tuple[pa.
                     )
                 cells += [""] * (len(names) - len(cells))
             if any(map(str.strip, cells)) and cells != names:
-                lines.append(line)
-                yield [cells[at] for at in chosen]
-
-    schema = pa.schema([pa.field(names[at], pa.string(), metadata=AS_WRITTEN) for at in chosen])
-    batches, remaining = [], rows()
-    try:
-        while chunk := list(islice(remaining, _ROWS_PER_CHUNK)):
-            columns = [pa.array(cells, pa.string()) for cells in zip(*chunk, strict=True)]
-            batches.append(pa.record_batch(columns, schema))
+                yield line, cells
     except csv.Error as error:
-        line = (lines[-1] if lines else header_line) + 1
-        raise TableError(f"cannot be read from line {line} on: {error}.") from error
-    return pa.Table.from_batches(batches, schema).combine_chunks(), lines
+        raise TableError(f"cannot be read from line {line + 1} on: {error}.") from error
 
 
 def _find_header(head: list[str], expected: Wanted) -> tuple[int, str, list[str]]:

@@ -15,7 +15,7 @@ from galmorph_gui.tables.columns import parquet_notes
 from galmorph_gui.tables.text_rows import is_number, write_ecsv_rows, write_votable, write_whole_csv
 from galmorph_gui.tables.writer import output_format, writing
 
-_ASTROPY_FORMATS = {"FITS": "fits", "VOTable": "votable", "ECSV": "ascii.ecsv"}
+_ASTROPY_FORMATS = {"VOTable": "votable", "ECSV": "ascii.ecsv"}
 
 
 def check_target(path: Path, source: Path) -> None:
@@ -64,9 +64,12 @@ def _write_typed(stream: IO[bytes], table: pa.Table, kind: str) -> None:
     from galmorph_gui.tables.astropy_tables import to_astropy
 
     # astropy is slow to write rows as text, so for plain columns it makes only the header.
-    is_plain = kind != "FITS" and all(is_number(c) or c.type == pa.string() for c in table.columns)
+    is_plain = all(is_number(c) or c.type == pa.string() for c in table.columns)
     with warnings.catch_warnings(action="ignore"):
         converted = to_astropy(table, text_as_bytes=kind == "FITS")
+        if kind == "FITS":
+            converted.write(stream, format="fits")
+            return
         buffer = io.StringIO() if kind == "ECSV" else io.BytesIO()
         (converted[:0] if is_plain else converted).write(buffer, format=_ASTROPY_FORMATS[kind])
     written = buffer.getvalue()

@@ -6,7 +6,7 @@ import pytest
 from astropy.table import Table
 
 from galmorph_gui.errors import TableError
-from galmorph_gui.tables import spool
+from galmorph_gui.tables import delimited, spool
 from galmorph_gui.tables.columns import guard_text, unguard_text
 from galmorph_gui.tables.reader import read_table
 from galmorph_gui.tables.writer import write_table
@@ -115,3 +115,31 @@ def test_a_votable_cannot_fetch_its_rows(tmp_path, form):
     )
     with pytest.raises(TableError, match="links to content elsewhere"):
         read_table(path, WANTED)
+
+
+def test_plain_lines_are_split_as_the_csv_module_splits_them(tmp_path, monkeypatch):
+    def outcome(lines_at_once):
+        monkeypatch.setattr(delimited, "_PLAIN_LINES_AT_ONCE", lines_at_once)
+        try:
+            return read_table(path, WANTED).to_dict()
+        except TableError as error:
+            return str(error)
+
+    draw, path = random.Random(0), tmp_path / "table.csv"
+    lines = [
+        "a,b",
+        " é , \t1 ",
+        "x,",
+        ",y",
+        " , ",
+        "",
+        "path,label",
+        "z",
+        "a,b,",
+        "1,2,3",
+        '"a\n,b",c',
+    ]
+    for _ in range(60):
+        rows = ["path,label", *draw.choices(lines, [9, 9, 9, *[1] * 8], k=8)]
+        path.write_bytes(draw.choice(["\n", "\r\n", "\r"]).join(rows).encode())
+        assert outcome(2) == outcome(0)
