@@ -57,7 +57,7 @@ class Positions:
     @classmethod
     def read(cls, path: Path) -> "Positions":
         from galmorph_gui.photometry.columns import ROLES
-        from galmorph_gui.tables.cells import to_numbers
+        from galmorph_gui.tables.cells import has_unclear_commas, to_numbers
         from galmorph_gui.tables.reader import read_table
         from galmorph_gui.tables.sky_columns import to_degrees
 
@@ -72,6 +72,8 @@ class Positions:
             except TableError:
                 raise no_sky from None
         columns = [table[column] for column in wanted]
+        if wanted is pixels and has_unclear_commas(table[["x", "y"]].stack()):
+            raise TableError(f"{path} has positions such as “1,234”: write 1234 or 1.234.")
         points = (
             to_degrees(*columns) if wanted is sky else np.column_stack([*map(to_numbers, columns)])
         )

@@ -44,16 +44,21 @@ def typed(column: pa.ChunkedArray) -> pa.ChunkedArray:
     text = pc.if_else(pc.equal(column, ""), None, column)
     if (whole := _cast(text, pa.int64())) is not None and whole.cast(pa.string()).equals(text):
         return whole
-    if (numbers := _cast(text, pa.float64())) is None:
-        # The comma in 1,234 may be either kind, unless other cells settle it.
-        has_comma = pc.match_substring(text, ",")
-        may_group = pc.match_substring_regex(text, r"^-?[1-9]\d{0,2},\d{3}$")
-        is_unclear = pc.any(has_comma).as_py() and has_comma.equals(may_group)
-        if is_unclear or (numbers := _cast(_tidied(text), pa.float64())) is None:
-            return column
+    if (numbers := _cast(text, pa.float64())) is None and not has_unclear_commas(text):
+        numbers = _cast(_tidied(text), pa.float64())
+    if numbers is None:
+        return column
     without_point = text.filter(pc.ascii_is_decimal(pc.ascii_ltrim(text, "+-")))
     is_code = pc.any(pc.match_substring_regex(without_point, _ONLY_LOOKS_LIKE_A_NUMBER)).as_py()
     return column if is_code else numbers
+
+
+def has_unclear_commas(text: "pa.ChunkedArray | pd.Series") -> bool:
+    """The comma in 1,234 may be either kind, unless other cells settle it."""
+    text = pa.chunked_array(text)
+    has_comma = pc.match_substring(text, ",")
+    may_group = pc.match_substring_regex(text, r"^-?[1-9]\d{0,2},\d{3}$")
+    return bool(pc.any(has_comma).as_py() and has_comma.equals(may_group))
 
 
 def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:

@@ -44,6 +44,8 @@ class Release:
             a: (f"{a}_weighted_fraction",) for answers in _ANSWERS.values() for a in answers
         }
         table = read_table(catalogue, {"id": ("dr7objid",), "class": ("gz2_class",), **fractions})
+        if table.empty:
+            raise TrainingError(f"{catalogue} has no rows.")
         rows = pd.DataFrame({"id": _identifiers(table["id"], catalogue)})
         rows["is_artifact"] = table["class"].str.strip().str.upper() == "A"
         for name, answers in _ANSWERS.items():
@@ -97,7 +99,7 @@ class Release:
 
 def _identifiers(column: pd.Series, table: Path) -> pd.Series:
     identifiers = column.str.strip()
-    if (rounded := identifiers[identifiers.str.contains(r"^\d[\d.,]*[eE]\+?\d+$")]).size:
+    if (rounded := identifiers[identifiers.str.contains(r"^\d+\D")]).size:
         raise TrainingError(
             f"{table} has a rounded identifier in row {rounded.index[0]} ({rounded.iloc[0]}), "
             "as a spreadsheet leaves it: use the file as it was downloaded."

@@ -70,3 +70,11 @@ def test_the_noise_of_a_resampled_jpeg_is_not_taken_for_sources(labelled):
         len(detect_sources(read_image(path))) for path, _ in labelled("gz2", split="val")[:16]
     ]
     assert min(counts) >= 1 and np.median(counts) < 12 and max(counts) < 40
+
+
+def test_a_comma_in_a_pixel_position_is_not_guessed(tmp_path):
+    (table := tmp_path / "a.csv").write_text("x;y\n1,200;15\n")
+    with pytest.raises(TableError, match="write 1234"):
+        Positions.read(table)
+    table.write_text("x;y\n1,200;15,5\n")
+    assert Positions.read(table).points.tolist() == [[1.2, 15.5]]

@@ -7,6 +7,7 @@ import pytest
 from sklearn import metrics
 from sklearn.svm import SVC
 
+from galmorph_gui.errors import TrainingError
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training import evaluation, extraction, svm
 from galmorph_gui.training.datasets import from_class_folders, from_table
@@ -125,3 +126,16 @@ def test_a_perfect_roc_curve_is_drawn_from_corner_to_corner():
     _, points = plot["lines"][0]
     assert [value for _, value in plot["y_ticks"]] == [0, 0.2, 0.4, 0.6, 0.8, 1]
     assert [*points[:2], points[-1]] == [(0, 0), (0, 1), (1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"), [(None, "no rows"), (".0,", "rounded"), ("e3,", "rounded")]
+)
+def test_a_spoilt_release_is_refused(data, tmp_path, ending, cause):
+    release = data / "hart16"
+    header, row, *_ = (release / "gz2_hart16_excerpt.csv").read_text().splitlines(keepends=True)
+    (path := tmp_path / "a.csv").write_text(
+        header + (row.replace(",", ending, 1) if ending else "")
+    )
+    with pytest.raises(TrainingError, match=cause):
+        Release.read(path, release / "gz2_filename_mapping_excerpt.csv", release / "images")
