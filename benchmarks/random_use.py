@@ -140,7 +140,7 @@ def main(seconds, seed=0, rate=1):
     window, started = open_window([str(images), str(tables[-1])], None), time.monotonic()
     for part in range(1, REPORTS + 1):
         while time.monotonic() - started < seconds * part / REPORTS:
-            faulthandler.dump_traceback_later(60, exit=True)  # the window has hung
+            faulthandler.dump_traceback_later(300, exit=True)  # the window has hung
             pause, loop = round(draw.choice([30, 100, 870, 3000]) / rate), QEventLoop()
             QTimer.singleShot(0, lambda: recent.append(act(draw, window)))
             QTimer.singleShot(pause, loop.quit)

@@ -37,24 +37,28 @@ def report(title, seconds):
     print(f"{title}: median {middle:.1f} ms, 95% under {high:.1f} ms, worst {worst:.1f} ms")
 
 
-def step(window, key):
-    started, viewer, before = (
-        time.perf_counter(),
-        window.inspect.viewer,
-        window.inspect.viewer.inspection,
-    )
-    QTest.keyClick(window.inspect.filmstrip, key)
+def step(window, move, pause):
+    viewer = window.inspect.viewer
+    started, before = time.perf_counter(), viewer.inspection
+    move()
     until(lambda: viewer.inspection is not before)
     elapsed = time.perf_counter() - started
-    rest(0.3)
+    rest(pause)
     return elapsed
 
 
 def inspecting(window):
     window.session.open([str(DATA / "hart16" / "images")])
     until(lambda: window.session.is_idle and window.inspect.viewer.inspection)
-    report("Next galaxy", [step(window, Qt.Key.Key_Right) for _ in range(40)])
-    report("A galaxy not read ahead", [step(window, Qt.Key.Key_PageDown) for _ in range(30)])
+    collection = window.session.collection
+    places = iter(np.random.default_rng(0).permutation(range(60, 260, 4)).tolist())
+    moves = {
+        "Next galaxy": lambda: QTest.keyClick(window.inspect.filmstrip, Qt.Key.Key_Right),
+        "A jump, not read ahead": lambda: collection.go_to(next(places)),
+    }
+    for title, move in moves.items():
+        for pause, count in ((0.3, 30), (1, 15)):
+            report(f"{title}, every {pause} s", [step(window, move, pause) for _ in range(count)])
     times = []
     for order in [*range(44, 0, -1), *range(46)]:
         started = time.perf_counter()

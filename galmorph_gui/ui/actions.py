@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from galmorph_gui.ui.theme import icon
+from galmorph_gui.ui.theme import icon, switch_icon
 
 
 class Command(NamedTuple):
@@ -165,6 +165,9 @@ MENUS: dict[str, list[Command | None]] = {
     ],
 }
 
+VIEWS = "inspect", "gallery", "catalogue", "lab"
+LAB_PAGES = "lab_simulator", "lab_basis", "lab_compare", "lab_figures", "lab_classes"
+
 # These share keys, and act on what only their own view shows.
 ON_ROWS = ("early", "late", "clear_type", "open_image")
 _ON_IMAGES = ("accept", "unsure", "clear_label", "select_all", "next", "previous")
@@ -191,13 +194,17 @@ class Actions(dict[str, QAction]):
                 else:
                     self[command.name] = _action(command, window)
                     menu.addAction(self[command.name])
-        self.on_rows, self.on_images = QActionGroup(window), QActionGroup(window)
-        for group, names in ((self.on_rows, ON_ROWS), (self.on_images, _ON_IMAGES)):
-            for name in names:
-                group.addAction(self[name])
+        self.views, self.lab_pages = self._group(VIEWS, window), self._group(LAB_PAGES, window)
+        self.on_rows, self.on_images = self._group(ON_ROWS, window), self._group(_ON_IMAGES, window)
 
     def on(self, name: str, handler: Callable[[], object]) -> None:
         self[name].triggered.connect(lambda: handler())
+
+    def _group(self, names: tuple[str, ...], window: QMainWindow) -> QActionGroup:
+        group = QActionGroup(window)
+        for name in names:
+            group.addAction(self[name])
+        return group
 
 
 def _action(command: Command, window: QMainWindow) -> QAction:
@@ -210,7 +217,7 @@ def _action(command: Command, window: QMainWindow) -> QAction:
         action.setToolTip(f"{command.title.rstrip('…')} ({key})")
     action.setIconText(command.title)
     if command.icon:
-        action.setIcon(icon(command.icon))
+        action.setIcon((icon if command.checked is None else switch_icon)(command.icon))
     if command.checked is not None:
         action.setCheckable(True)
         action.setChecked(command.checked)

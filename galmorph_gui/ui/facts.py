@@ -12,9 +12,13 @@ class Facts(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.set_facts({})
+        self.facts: dict[str, str] = {}
+        self._lines: list[tuple[str, str]] = []
+        self.setFixedHeight(0)
 
     def set_facts(self, facts: dict[str, str]) -> None:
+        if list(facts.items()) == list(self.facts.items()):
+            return
         self.facts = facts
         self._lines = [
             ("" if number else name, line)

@@ -1,6 +1,7 @@
 """The person's side: a button for each class, a note and tags."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton
 
@@ -26,10 +27,10 @@ class LabelPane(widgets.Card):
         self.note = widgets.field("Note (N)")
         self.tags = widgets.field("Tags (T)")
         self.tags.setToolTip("Separate tags with commas, as in: lens, ring")
-        tools = [widgets.tool(actions[name]) for name in ("accept", "undo", "redo")]
-        top = widgets.row(self._title, None, *tools, spacing=0)
+        self._tools = [widgets.tool(actions[name]) for name in ("accept", "undo", "redo")]
+        top = widgets.row(self._title, None, *self._tools, spacing=0)
         fields = widgets.row(self.note, self.tags, spacing=4)
-        self.setLayout(widgets.column(top, self._grid, fields, self.others, margin=12, spacing=5))
+        self.setLayout(widgets.column(top, self._grid, fields, self.others, margin=10, spacing=5))
 
         for name, field in (("note", self.note), ("tags", self.tags)):
             actions.on(name, partial(self._focus, field))
@@ -66,6 +67,8 @@ class LabelPane(widgets.Card):
             self._grid.addWidget(made, *divmod(number, 2))
             self._grid.setColumnStretch(number % 2, 1)
             self.buttons[name] = made
+        for earlier, later in pairwise([self._tools[-1], *self.buttons.values(), self.note]):
+            self.setTabOrder(earlier, later)
         self._show()
 
     def _press(self, name: str) -> None:

@@ -26,7 +26,7 @@ class PhotometryPane(widgets.Card):
         self.flags = widgets.text(role="warning", wrap=True)
         top = widgets.row(widgets.text("Photometry", "heading"), None, self.verdict)
         parts = top, self.bars, self.facts, self.flags, *below
-        self.setLayout(widgets.column(*parts, margin=12, spacing=5))
+        self.setLayout(widgets.column(*parts, margin=10, spacing=5))
 
     def show_row(self, answers: "Answers | None", row: int | None, remark: str = "") -> None:
         bars, facts, warnings, verdict = [], {}, [remark], ""

@@ -22,6 +22,7 @@ class Colours:
     muted: str
     accent: str
     warning: str
+    edge: str  # of buttons and boxes
     chosen: str  # behind the selection that the keys act on
 
 
@@ -34,6 +35,7 @@ DARK = Colours(
     "#959db0",
     "#6ea8ff",
     "#f2c261",
+    "#252a36",
     "#2b4570",
 )
 LIGHT = Colours(
@@ -45,6 +47,7 @@ LIGHT = Colours(
     "#596273",
     "#1f62d0",
     "#8a5a00",
+    "#cbd1dc",
     "#c3d7f7",
 )
 SKY = "#06070a"  # behind images, in both themes
@@ -87,8 +90,19 @@ def class_colour(name: str) -> QColor:
 @cache
 def icon(name: str, colour: str = "#8590a6") -> QIcon:
     """By default in a grey that suits both themes."""
+    return QIcon(_drawn(name, colour))
+
+
+def switch_icon(name: str) -> QIcon:
+    """Blue while the switch is on."""
+    made = QIcon(icon(name))
+    made.addPixmap(_drawn(name, "#3f83ee"), state=QIcon.State.On)
+    return made
+
+
+def _drawn(name: str, colour: str) -> QPixmap:
     svg = (_ICONS / f"{name}.svg").read_text("utf-8").replace("#8590a6", colour)
-    return QIcon(QPixmap.fromImage(QImage.fromData(svg.encode())))
+    return QPixmap.fromImage(QImage.fromData(svg.encode()))
 
 
 def dot(colour: QColor) -> QIcon:

@@ -7,8 +7,6 @@ from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.shelf import Shelf
 
-VIEWS = "inspect", "gallery", "catalogue", "lab"
-
 
 class ModelBox(QComboBox):
     """Photometric models on the Catalogue view, and image models elsewhere."""
@@ -37,7 +35,7 @@ class ModelBox(QComboBox):
 
 
 def top_bar(actions: Actions, model_box: ModelBox) -> widgets.Part:
-    tabs = [widgets.tool(actions[name], with_text=True) for name in VIEWS]
+    tabs = [widgets.tool(view, with_text=True) for view in actions.views.actions()]
     tools = [widgets.tool(actions[n]) for n in ("open_files", "open_folder", "export", "blind")]
     train = widgets.tool(actions["train"], with_text=True)
     model = widgets.text("Model ", "muted"), model_box

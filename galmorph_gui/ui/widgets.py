@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFocusEvent, QIcon, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -44,10 +44,20 @@ def caption(content: str) -> str:
     return valid_text(content).replace("&", "&&")
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, as Space does."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(title: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
-    made = QPushButton(caption(title))
+    made = _Button(caption(title))
     made.setProperty("role", role)
     made.setAutoDefault(False)
+    made.setDefault(role == "primary")
     made.clicked.connect(lambda: clicked())
     return made
 
@@ -133,6 +143,15 @@ def clear(layout: QLayout) -> None:
         if widget := taken.widget():
             widget.hide()
             widget.deleteLater()
+
+
+class View(QWidget):
+    """Passes the focus on to its `main` part. A focus proxy would hide earlier parts from Tab."""
+
+    main: QWidget
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.main.setFocus()
 
 
 class Card(QFrame):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QActionGroup, QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import dialogs, widgets
@@ -25,7 +25,7 @@ from galmorph_gui.ui.label_pane import LabelPane
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.status import Banner, StatusBar
 from galmorph_gui.ui.theme import DARK, icon, theme
-from galmorph_gui.ui.top_bar import VIEWS, ModelBox, top_bar
+from galmorph_gui.ui.top_bar import ModelBox, top_bar
 from galmorph_gui.ui.welcome import Welcome
 
 if TYPE_CHECKING:
@@ -66,9 +66,6 @@ class MainWindow(QMainWindow):
         self.commands = actions = Actions(self)
         session.settings.keep("light", actions["light"])
         theme.apply(dark=not actions["light"].isChecked())
-        self._views = QActionGroup(self)
-        for name in VIEWS:
-            self._views.addAction(actions[name])
         self.files = FileCommands(session, actions, self)
         self.catalogues = CatalogueCommands(session, actions, self)
         LabelCommands(session, actions, self)
@@ -92,6 +89,7 @@ class MainWindow(QMainWindow):
         self.resize(1366, 740)
         self.restoreGeometry(session.settings.state("geometry"))
         self._connect()
+        self.welcome.setFocus()
 
     def start(self, paths: list[str], project: Path | None = None) -> None:
         """A step at a time, so that the window answers between them."""
@@ -101,7 +99,8 @@ class MainWindow(QMainWindow):
         def finish() -> None:
             for name in _KEPT_SWITCHES:
                 self.session.settings.keep(name, self.commands[name])
-            self.session.settings.keep("view", self._views)
+            self.session.settings.keep("lab_page", self.commands.lab_pages)
+            self.session.settings.keep("view", self.commands.views)
             if paths:  # they are to be seen, whichever view was left open
                 self.commands["inspect"].setChecked(True)
             self._arrivals.start(paths, project)
@@ -166,7 +165,7 @@ class MainWindow(QMainWindow):
             "train": lambda: self.wizard.present(for_photometry=self._shows_catalogue),
         }.items():
             self.commands.on(name, handler)
-        self._views.triggered.connect(self._show_page)
+        self.commands.views.triggered.connect(self._show_page)
         for command in filter(None, MENUS["La&b"]):
             self.commands.on(command.name, partial(self._run_in_lab, command.name))
         self.commands["light"].toggled.connect(lambda is_light: theme.apply(dark=not is_light))
@@ -244,13 +243,18 @@ class MainWindow(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.isVisible():  # it is closed already
+            return
         if event.spontaneous() and not self._may_stop_work():
             event.ignore()
             return
         for pane in self.findChildren(LabelPane):
             pane.save_edits()
-        if not self.session.labelling.finish():  # the banner says what could not be saved
+        question = "Your last labels or notes could not be saved. Quit without them?"
+        if not (self.session.labelling.finish() or dialogs.confirm(self, "Quit", question)):
             event.ignore()
             return
         self.session.settings.setValue("geometry", self.saveGeometry())
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
         self.session.close()

@@ -15,9 +15,8 @@ def galaxies(data, labelled):
 
 
 def shown(qtbot, user):
-    """The pane's facts, once it is scrolled into view and filled."""
+    """The pane's facts, once it is filled."""
     pane = user.window.inspect.shape
-    pane.parent().parent().parent().ensureWidgetVisible(pane)
     qtbot.waitUntil(lambda: pane.shapes.measurement is not None, timeout=60_000)
     return pane.facts.facts
 

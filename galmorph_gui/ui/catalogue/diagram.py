@@ -13,7 +13,7 @@ from galmorph_gui.photometry.types import EARLY, LATE_SPIRAL
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.catalogue.scatter import draw_points
 from galmorph_gui.ui.plane import Plane, Point
-from galmorph_gui.ui.plots import style_plot
+from galmorph_gui.ui.plots import pen, style_plot
 from galmorph_gui.ui.state.lane import Lane
 from galmorph_gui.ui.theme import theme
 
@@ -102,12 +102,13 @@ class Diagram(pg.PlotWidget):  # type: ignore[misc]
     def _restyle(self) -> None:
         style_plot(self, *self._titles)
         colours = theme.colours
-        self._edges.setPen(pg.mkPen(colours.text, width=1))
-        self._frame.setPen(pg.mkPen(colours.text, dash=[4, 4]))
-        self._ring.setPen(pg.mkPen(colours.text, width=2))
+        self._edges.setPen(pen(colours.text, width=1))
+        self._frame.setPen(pen(colours.text, dash=[4, 4]))
+        self._ring.setPen(pen(colours.text, width=2))
         for handle, caption in zip(self.handles, self._captions, strict=True):
-            handle.setPen(colours.text)
+            handle.setPen(pen(colours.text))
             handle.setBrush(colours.panel)
+            caption.fill = pg.mkBrush(colours.panel + "d0")
             caption.setColor(colours.text)
 
     def _boundaries(self) -> Boundaries:

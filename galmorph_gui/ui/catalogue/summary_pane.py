@@ -21,7 +21,7 @@ class SummaryPane(widgets.Card):
         self._catalogue = catalogue
         self.total, self.counts, self.dropped = widgets.text(role="muted"), Bars(), Facts()
         top = widgets.row(widgets.text("Sample", "heading"), None, self.total)
-        self.setLayout(widgets.column(top, self.counts, self.dropped, margin=12, spacing=5))
+        self.setLayout(widgets.column(top, self.counts, self.dropped, margin=10, spacing=5))
         catalogue.reviewed.connect(self._show)
 
     def _show(self) -> None:
@@ -63,7 +63,7 @@ class BoundariesPane(widgets.Card):
         fit = widgets.button("Fit to a table…", actions["fit_boundaries"].trigger)
         reset = widgets.button("Reset", actions["reset_boundaries"].trigger)
         parts = heading, self.counts, grid, widgets.row(fit, reset, spacing=4), None
-        self.setLayout(widgets.column(*parts, margin=12, spacing=5))
+        self.setLayout(widgets.column(*parts, margin=10, spacing=5))
         catalogue.reviewed.connect(self._show)
 
     def _apply(self) -> None:

@@ -27,7 +27,7 @@ from galmorph_gui.ui.theme import class_colour, dot
 _HINT = "Drag to select · right-drag to pan · double-click to open an image"
 
 
-class CatalogueView(QWidget):
+class CatalogueView(widgets.View):
     image_wanted = Signal(object)
 
     def __init__(self, session: Session, actions: Actions) -> None:
@@ -54,7 +54,7 @@ class CatalogueView(QWidget):
         self.pages.addWidget(self.empty)
         self.pages.addWidget(self._full_page())
         self.setLayout(widgets.column(self.pages))
-        self.setFocusProxy(self.table)
+        self.main = self.table
 
         for box in self.axes:
             box.activated.connect(partial(self._plot, new_axes=True))

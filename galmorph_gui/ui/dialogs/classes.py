@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QHeaderView,
     QTableWidget,
     QTableWidgetItem,
@@ -24,18 +23,17 @@ class ClassesDialog(QDialog):
         self.table = QTableWidget(len(classes) + 1, 2)
         self.table.setHorizontalHeaderLabels(["Class", "Key"])
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.setTabKeyNavigation(False)
         self.table.verticalHeader().hide()
         for row, pair in enumerate(classes):
             for column, value in enumerate(pair):
                 self.table.setItem(row, column, QTableWidgetItem(value))
         self.problem = widgets.text(role="warning", wrap=True)
-        kind = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kind.Save | kind.Cancel)
+        save = widgets.button("Save", self.accept, "primary")
+        buttons = widgets.row(None, widgets.button("Cancel", self.reject), save)
         hint = widgets.text(_HINT, "muted", wrap=True)
         self.setLayout(widgets.column(hint, self.table, self.problem, buttons, margin=14))
         self.resize(400, 430)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         self.table.cellChanged.connect(self._keep_a_free_row)
 
     def classes(self) -> list[LabelClass]:

@@ -49,4 +49,3 @@ class LessonDialog(QDialog):
             )
         )
         self.setFixedWidth(420)
-        self.use.setDefault(True)

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QListWidgetItem, QWidget
 
 from galmorph_gui.classify import storage
 from galmorph_gui.classify.library import is_bundled
 from galmorph_gui.classify.manifest import MANIFEST_FILE, Manifest
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.state.session import Session
+from galmorph_gui.ui.theme import icon
 
 
 class ModelsDialog(QDialog):
@@ -21,6 +22,7 @@ class ModelsDialog(QDialog):
         self.setWindowTitle("Models")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.list = QListWidget()
+        self.list.setIconSize(QSize(16, 16))
         self.list.setFixedWidth(200)
         self.about, self.problem = widgets.text(wrap=True), widgets.text(role="warning", wrap=True)
         self.rename = widgets.button("Rename…", self._rename)
@@ -34,7 +36,7 @@ class ModelsDialog(QDialog):
         )
         body = widgets.row(self.list, widgets.column(self.about, None, self.problem), spacing=16)
         self.setLayout(widgets.column(body, buttons, margin=14, spacing=12))
-        self.resize(680, 360)
+        self.resize(680, 400)
         self.list.currentRowChanged.connect(self._describe)
         session.shelf.changed.connect(self._list)
         session.failed.connect(self.problem.setText)
@@ -47,7 +49,9 @@ class ModelsDialog(QDialog):
     def _list(self) -> None:
         row, models = self.list.currentRow(), self._session.shelf.library
         self.list.clear()
-        self.list.addItems([manifest.name for manifest in models])
+        for manifest in models:
+            kind = icon("galaxy" if manifest.reads == "images" else "scatter")
+            self.list.addItem(QListWidgetItem(kind, manifest.name))
         self.list.setCurrentRow(max(0, min(row, len(models) - 1)))
 
     def _describe(self, row: int) -> None:

@@ -39,7 +39,8 @@ class FilterBar(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session, self._collection = session, (collection := session.collection)
-        self.search = QLineEdit(placeholderText="Name, tag or note", clearButtonEnabled=True)
+        self.search = widgets.field("Name, tag or note")
+        self.search.setClearButtonEnabled(True)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textEdited.connect(lambda text: collection.set_query(text=text))
         self.search.returnPressed.connect(self.search.clearFocus)

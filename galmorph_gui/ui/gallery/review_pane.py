@@ -70,7 +70,7 @@ class ReviewPane(widgets.Card):
                 *(widgets.text("Classes", "heading"), self.counts, 6),
                 widgets.row(widgets.text("Review", "heading"), None, queue),
                 *(self._progress_bar, self.progress, self.matrix, self.agreement, learn, None),
-                margin=12,
+                margin=10,
                 spacing=5,
             )
         )

@@ -1,7 +1,7 @@
 """How the Gallery view's parts are laid out and joined."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
@@ -15,7 +15,7 @@ from galmorph_gui.ui.state.session import Session
 _USUAL_SIDE = 128
 
 
-class GalleryView(QWidget):
+class GalleryView(widgets.View):
     activated = Signal()
 
     def __init__(self, session: Session, actions: Actions) -> None:
@@ -32,7 +32,7 @@ class GalleryView(QWidget):
         top = widgets.row(3, self.filters, self.side, widgets.tool(actions["table"]), spacing=6)
         main = widgets.column(top, self._pages, spacing=5)
         self.setLayout(widgets.row(main, widgets.sidebar(self.labels, self.review)))
-        self.setFocusProxy(self.grid)
+        self.main = self.grid
 
         self.side.valueChanged.connect(self.grid.set_side)
         session.settings.keep("thumbnail_side", self.side)
@@ -47,7 +47,7 @@ class GalleryView(QWidget):
         page = self.table if is_table else self.grid
         self._pages.setCurrentWidget(page)
         self.side.setEnabled(not is_table)
-        self.setFocusProxy(page)
+        self.main = page
         if self.isVisible():
             page.setFocus()
 

@@ -12,6 +12,7 @@ from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.inspect.guides import draw_guides
 from galmorph_gui.ui.plane import Plane
+from galmorph_gui.ui.plots import pen
 from galmorph_gui.ui.state.examiner import Inspection
 from galmorph_gui.ui.theme import SKY
 
@@ -41,10 +42,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             pg.ImageItem(axisOrder="row-major") for _ in range(3)
         )
         self.overlay = {
-            name: pg.PlotCurveItem(pen=pg.mkPen(colour), connect="finite", antialias=True)
+            name: pg.PlotCurveItem(pen=pen(colour), connect="finite", antialias=True)
             for name, colour in OVERLAY_COLOURS.items()
         }
-        self.overlay["crop"].setPen(pg.mkPen(OVERLAY_COLOURS["crop"], dash=[4, 5]))
+        self.overlay["crop"].setPen(pen(OVERLAY_COLOURS["crop"], dash=[4, 5]))
         for item in (self.overview, self.detail, self.heat, *self.overlay.values()):
             self.box.addItem(item)
         self.scene().sigMouseMoved.connect(self._point)

@@ -22,7 +22,7 @@ class ClassificationPane(widgets.Card):
         self.opinions = Facts()
         headline = widgets.row(self._dot, self.label, None, self.confidence)
         parts = headline, self.meaning, self.bars, self.opinions, self.flags
-        self.setLayout(widgets.column(*parts, margin=12, spacing=6))
+        self.setLayout(widgets.column(*parts, margin=10, spacing=5))
         session.inspector.opinions_changed.connect(self._show)
         session.collection.query_changed.connect(self._show)
         self._show()

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.ui.plots import style_plot
+from galmorph_gui.ui.plots import pen, style_plot
 from galmorph_gui.ui.theme import theme
 
 
@@ -43,5 +43,5 @@ class Histogram(pg.PlotWidget):  # type: ignore[misc]
         self.region.setBrush(pg.mkBrush(colours.accent + "30"))
         self.region.setHoverBrush(pg.mkBrush(colours.accent + "48"))
         for line in self.region.lines:
-            line.setPen(colours.accent, width=2)
-            line.setHoverPen(colours.text, width=3)
+            line.setPen(pen(colours.accent, width=2))
+            line.setHoverPen(pen(colours.text, width=3))

@@ -15,7 +15,7 @@ class ImagePane(widgets.Card):
         self.facts = Facts()
         top = widgets.row(widgets.text("Image", "heading"), None, widgets.tool(self._header))
         self.setLayout(layout := widgets.column(top, self.facts, spacing=0))
-        layout.setContentsMargins(12, 6, 12, 8)
+        layout.setContentsMargins(10, 6, 10, 8)
         actions.on("header", self._show_header)
         session.inspector.inspected.connect(self._show)
 

@@ -62,7 +62,10 @@ class Renderer:
             self._limits = SHOWN_RANGE[0] / (1 + strength / 3), SHOWN_RANGE[1] * 1.2
             if curve is None:
                 self._curve = partial(stretch, strength=1.5 * strength)
-        self.overview = Tile(to_levels(values, self._limits, self._curve), grid)
+        is_ready = values.dtype == np.uint8 and not (curve or limits)
+        self.overview = Tile(
+            values if is_ready else to_levels(values, self._limits, self._curve), grid
+        )
 
     def histogram(self) -> tuple[Array, Array, tuple[float, float]]:
         """Its edges and counts, and the limits. All are in the file's units, over the bands."""

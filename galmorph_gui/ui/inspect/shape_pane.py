@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog
 
 from galmorph_gui.errors import GalMorphError
@@ -41,7 +41,7 @@ class ShapePane(widgets.Card):
         heading = widgets.text("Shape statistics", "heading")
         blur = widgets.row(widgets.text("Seeing", "muted"), 4, self.seeing, self.psf, spacing=4)
         parts = heading, self.facts, blur, self.flags, self.notes, None
-        self.setLayout(widgets.column(*parts, margin=12, spacing=4))
+        self.setLayout(widgets.column(*parts, margin=10, spacing=4))
 
         self.seeing.editingFinished.connect(self._take_seeing)
         self.seeing.textEdited.connect(lambda text: None if text else self._take_seeing())
@@ -50,10 +50,11 @@ class ShapePane(widgets.Card):
         self.shapes.measured.connect(self._show)
         self._show()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Qt paints only what can be seen, so a hidden or scrolled-off pane costs nothing."""
-        super().paintEvent(event)
-        self.shapes.ask()
+    def showEvent(self, event: QShowEvent) -> None:
+        self.shapes.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.shapes.watch(False)
 
     def _take_seeing(self) -> None:
         if self.seeing.text() != self.shapes.psf_name:
@@ -72,7 +73,6 @@ class ShapePane(widgets.Card):
         if measurement is None:  # the labels keep their places, so that nothing jumps
             self.facts.set_facts(dict.fromkeys(_facts({}), ""))
             self.flags.hide()
-            self.update()
             return
         self.facts.set_facts(_facts(measurement.values))
         flags = [flag for flag in measurement.flags if flag in SHAPE_FLAGS]

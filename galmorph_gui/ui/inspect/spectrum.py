@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.plots import style_plot
+from galmorph_gui.ui.plots import pen, style_plot
 from galmorph_gui.ui.theme import theme
 
 ORDER = 45
@@ -139,16 +139,16 @@ class Spectrum(widgets.Card):
         room, room_if_tall = (box.width() / max(1, each.sum()) for each in (shown, tall))
         colour = QColor(theme.colours.accent)
         colour.setAlpha(int(np.clip(110 * room_if_tall, 45, 255)))
-        pen = pg.mkPen(colour, width=int(np.clip(room / 5, 1, 7)))
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        self.stems.setPen(pen)
+        stem = pen(colour, width=int(np.clip(room / 5, 1, 7)))
+        stem.setCapStyle(Qt.PenCapStyle.FlatCap)
+        self.stems.setPen(stem)
 
     def _recolour(self) -> None:
         colours = theme.colours
         style_plot(self.plot, "order p", "|Z|")
         self._weigh_stems()
-        self._tips.setPen(colours.accent)
-        self.overlay.setPen(colours.warning, width=2)
+        self._tips.setPen(pen(colours.accent))
+        self.overlay.setPen(pen(colours.warning, width=2))
         self._marker.setBrush(colours.text)
         veil = QColor(colours.panel)
         veil.setAlpha(195)

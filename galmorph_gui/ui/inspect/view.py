@@ -1,5 +1,6 @@
 """How the Inspect view's panes are laid out and joined."""
 
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,7 +19,7 @@ from galmorph_gui.ui.label_pane import LabelPane
 from galmorph_gui.ui.state.session import Session
 
 
-class InspectView(QWidget):
+class InspectView(widgets.View):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._inspector = session.inspector
@@ -41,7 +42,7 @@ class InspectView(QWidget):
         self.splitter = widgets.splitter(upper, moments)
         side = widgets.sidebar(self.classification, self.photometry, self.labels, self.votes, None)
         self.setLayout(widgets.row(self.filmstrip, self.splitter, side))
-        self.setFocusProxy(self.filmstrip)
+        self.main = self.filmstrip
 
         session.settings.keep("inspect_splitter", self.splitter)
         actions["measurements"].toggled.connect(self.measurements.setVisible)
@@ -50,6 +51,15 @@ class InspectView(QWidget):
         actions.on("lower_order", lambda: slider.setValue(slider.value() - 1))
         actions.on("higher_order", lambda: slider.setValue(slider.value() + 1))
         session.inspector.inspected.connect(self._show_moments)
+        session.inspector.opinions_changed.connect(self._lay_out)
+
+    def _lay_out(self) -> None:
+        """At once, so that a new image takes fewer paintings."""
+        for _ in range(3):  # each level of layouts asks the one above it
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        for plot in (self.viewer.canvas, self.spectrum.plot):
+            plot.scene().prepareForPaint()
+            QCoreApplication.sendPostedEvents(plot.scene(), QEvent.Type.MetaCall)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._inspector.watch(True)

@@ -42,6 +42,7 @@ class Viewer(widgets.Card):
         self.picker = PartPicker(session, actions)
         self.edit_bar = EditBar(session, actions, self.canvas)
         self.name = widgets.Elided("over-image")
+        self.name.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message = widgets.text(role="notice", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedWidget()

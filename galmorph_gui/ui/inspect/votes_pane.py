@@ -6,7 +6,7 @@ from galmorph_gui.ui.bars import percent
 from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.state.session import Session
 
-_LINES = 9  # as many as a spiral's questions need
+_LINES = 8  # as many as a spiral's questions need
 _ODD_FEATURE, _WORTH_A_MENTION = "odd feature", 0.15  # of all volunteers
 _ABOUT = "The likeliest answer to each Galaxy Zoo question that applies, and its predicted share."
 
@@ -17,7 +17,7 @@ class VotesPane(widgets.Card):
         self._session, self.facts = session, Facts()
         self.setToolTip(widgets.tooltip(_ABOUT))
         heading = widgets.text("Details", "heading")
-        self.setLayout(widgets.column(heading, self.facts, None, margin=12, spacing=4))
+        self.setLayout(widgets.column(heading, self.facts, None, margin=10, spacing=4))
         self.hide()
         session.inspector.inspected.connect(self._show)
         session.collection.query_changed.connect(self._show)
@@ -25,11 +25,11 @@ class VotesPane(widgets.Card):
     def _show(self) -> None:
         inspection, query = self._session.inspector.inspection, self._session.collection.query
         votes = inspection.result.prediction.votes if inspection and not query.blind else NO_VOTES
-        self.facts.set_facts(_facts(votes))
+        self.facts.set_facts(in_words(votes))
         self.setVisible(bool(self.facts.facts))
 
 
-def _facts(votes: Votes) -> dict[str, str]:
+def in_words(votes: Votes) -> dict[str, str]:
     """Lines that the questions leave free go to the likeliest of their other answers."""
     asked, facts, mention = votes.shares(), {}, {}
     if _ODD_FEATURE not in asked and (features := votes.of_everyone(_ODD_FEATURE)):

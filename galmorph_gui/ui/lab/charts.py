@@ -13,7 +13,7 @@ from galmorph_gui.morphology.spectra import likeness
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.inspect.spectrum import FLOOR, heights, power_ticks
 from galmorph_gui.ui.lab.page import shared
-from galmorph_gui.ui.plots import style_plot
+from galmorph_gui.ui.plots import pen, style_plot
 from galmorph_gui.ui.theme import theme
 
 
@@ -56,7 +56,7 @@ class Chart(widgets.Card):
             wash = QColor(colour)
             wash.setAlpha(28)
             level = 0 if fill else None
-            curve.setData(x, y, pen=pg.mkPen(colour, width=2), fillLevel=level, brush=wash)
+            curve.setData(x, y, pen=pen(colour, width=2), fillLevel=level, brush=wash)
         self.note.setText(legend({name: colour for name, (_, colour) in lines.items()}))
 
     def _restyle(self) -> None:
@@ -74,12 +74,13 @@ class Agreement(Chart):
         self._equal = pg.InfiniteLine(angle=45)
         self.plot.addItem(self._equal)
         self.plot.addItem(self.points)
+        self.plot.setRange(xRange=(FLOOR, 0), yRange=(FLOOR, 0), padding=0.04)
 
     def compare(self, first: Array | None, second: Array | None) -> None:
-        self._equal.setPen(theme.colours.muted, style=Qt.PenStyle.DotLine)
+        self._equal.setPen(pen(theme.colours.muted, style=Qt.PenStyle.DotLine))
         if first is None or second is None:
             self.points.clear()
-            self.note.clear()
+            self.note.setText("It needs two galaxies.")
             return
         x, y = heights(first), heights(second)
         seen = (x > FLOOR) | (y > FLOOR)

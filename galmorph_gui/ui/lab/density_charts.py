@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.lab.charts import Chart
 from galmorph_gui.ui.lab.page import shared
+from galmorph_gui.ui.plots import pen
 from galmorph_gui.ui.theme import class_colour, theme
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class DensityCharts(QWidget):
             for boundary in boundaries:
                 style = Qt.PenStyle.DashLine if boundary.decides else Qt.PenStyle.DotLine
                 colour = theme.colours.warning if boundary.decides else theme.colours.muted
-                line = pg.InfiniteLine(boundary.value, pen=pg.mkPen(colour, style=style))
+                line = pg.InfiniteLine(boundary.value, pen=pen(colour, style=style))
                 chart.plot.addItem(line, ignoreBounds=True)
                 self._lines.append((chart, line))
 
@@ -64,5 +65,5 @@ class DensityCharts(QWidget):
         self.marks[0].label.fill = pg.mkBrush(theme.colours.raised)
         for mark in self.marks:
             mark.setVisible(value is not None)
-            mark.setPen(theme.colours.text, width=2)
+            mark.setPen(pen(theme.colours.text, width=2))
             mark.setValue(value or 0)

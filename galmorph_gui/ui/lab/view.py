@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QActionGroup, QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from galmorph_gui.morphology.scene import PRESETS, Scene
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.actions import Actions
+from galmorph_gui.ui.actions import LAB_PAGES, Actions
 from galmorph_gui.ui.lab.basis_page import BasisPage
 from galmorph_gui.ui.lab.bench import Bench
 from galmorph_gui.ui.lab.classes_page import ClassesPage
@@ -29,19 +29,12 @@ class LabView(QWidget):
         self.simulator, self.basis = SimulatorPage(bench), BasisPage(bench)
         self.compare, self.figures = ComparePage(bench), FiguresPage(session.lane)
         self.classes = ClassesPage(bench, actions)
-        self._pages: dict[str, Page] = {
-            "lab_simulator": self.simulator,
-            "lab_basis": self.basis,
-            "lab_compare": self.compare,
-            "lab_figures": self.figures,
-            "lab_classes": self.classes,
-        }
-        self._stack, group = QStackedWidget(), QActionGroup(self)
+        pages = self.simulator, self.basis, self.compare, self.figures, self.classes
+        self._pages: dict[str, Page] = dict(zip(LAB_PAGES, pages, strict=True))
+        self._stack, group = QStackedWidget(), actions.lab_pages
         for page in self._pages.values():
             self._stack.addWidget(page)
-        tabs = [
-            widgets.tool(group.addAction(actions[name]), with_text=True) for name in self._pages
-        ]
+        tabs = [widgets.tool(actions[name], with_text=True) for name in self._pages]
         self.lesson = widgets.text(role="muted", wrap=True)
         self.lesson.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         top = widgets.row(*tabs, 16, self.lesson, margin=4, spacing=4)
@@ -53,7 +46,6 @@ class LabView(QWidget):
         self.figures.scene_chosen.connect(self._play_with)
         actions.on("lower_order", partial(self._change_order, -1))
         actions.on("higher_order", partial(self._change_order, 1))
-        session.settings.keep("lab_page", group)
         self._turn_to(group.checkedAction().objectName())
 
     def run(self, command: str) -> None:

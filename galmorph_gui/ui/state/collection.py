@@ -162,7 +162,9 @@ class Collection(QObject):
 
         def count() -> tuple[Summary, list[Item]]:
             hidden = set(items).difference(shown) if len(shown) < len(items) else ()
-            return query.summarise(items), query.select([each for each in items if each in hidden])
+            matching = query.select([each for each in items if each in hidden]) if hidden else []
+            # A ranking brings all its items with it.
+            return query.summarise(items), [each for each in matching if each in hidden]
 
         def publish(outcome: tuple[Summary, list[Item]]) -> None:
             self.summary, now_matching = outcome

@@ -30,6 +30,7 @@ class Labelling(QObject):
         super().__init__(parent)
         self._collection, self._store, self._errand = collection, store, errand
         self._waiting: deque[Callable[[], object]] = deque()
+        self._typed: dict[Item, Fields] = {}  # notes and tags, until they are on disk
         self.is_saving = self._has_failed = False
 
     def step(self, by: int) -> None:
@@ -49,11 +50,11 @@ class Labelling(QObject):
         self._in_turn(lambda: self._label("Accepted the model’s label", label_of, move_on=True))
 
     def note(self, items: list[Item], text: str) -> None:
-        self._save("Saved the note", {item: {NOTE: text} for item in items})
+        self._save_typed("Saved the note", {item: {NOTE: text} for item in items})
 
     def tag(self, items: list[Item], add: set[str], remove: set[str]) -> None:
         fields = {TAG + name: "1" if name in add else "" for name in add | remove}
-        self._save("Saved the tags", dict.fromkeys(items, fields))
+        self._save_typed("Saved the tags", dict.fromkeys(items, fields))
 
     def save_edit(self, title: str, item: Item, edit: Edit, finally_: Callable[[], object]) -> None:
         write = partial(_write, title, {item: {EDIT: edit.saved()}})
@@ -68,6 +69,7 @@ class Labelling(QObject):
     def finish(self) -> bool:
         """Wait for the keys that have been pressed, and say whether all was saved."""
         self._has_failed = False
+        self._in_turn(self._write_typed)
         flag = QEventLoop.ProcessEventsFlag
         while self.is_saving:
             QCoreApplication.processEvents(flag.ExcludeUserInputEvents | flag.WaitForMoreEvents)
@@ -80,23 +82,35 @@ class Labelling(QObject):
         selected = collection.selected
 
         def advance() -> None:
+            self._waiting.appendleft(self._write_typed)
             if move_on and collection.selected is selected:  # and not if the user clicked away
                 collection.go_to(max(selected) + 1)
 
         if len(unidentified(fields)) > _READ_WHILE_KEYS_WAIT:
-            self._save(title, fields)
+            saved = partial(self._saved, lambda: None)
+            self._once_identified(fields, partial(self._run, partial(_write, title, fields), saved))
         elif fields:
             self._run(partial(_write, title, fields), partial(self._saved, advance))
         elif labels:
             self.said.emit("The model has no answer to accept.")
 
-    def _save(self, title: str, fields: dict[Item, Fields]) -> None:
-        run = partial(self._run, partial(_write, title, fields), partial(self._saved, lambda: None))
-        save = partial(self._in_turn, run)
-        if len(unidentified(fields)) <= _READ_WHILE_KEYS_WAIT:
-            save()
+    def _save_typed(self, title: str, fields: dict[Item, Fields]) -> None:
+        """What the disk refuses is tried again after the next label or note, and at the end."""
+        self._typed = self._typed | {i: self._typed.get(i, {}) | each for i, each in fields.items()}
+        self._once_identified(self._typed, partial(self._write_typed, title))
+
+    def _write_typed(self, title: str = "Saved the notes and tags") -> None:
+        def forget() -> None:
+            self._typed = {i: each for i, each in self._typed.items() if each is not typed.get(i)}
+
+        if typed := self._typed:
+            self._run(partial(_write, title, typed), partial(self._saved, forget))
+
+    def _once_identified(self, items: dict[Item, Fields], save: Callable[[], object]) -> None:
+        if len(unidentified(items)) <= _READ_WHILE_KEYS_WAIT:
+            self._in_turn(save)
         elif self._errand.is_free():
-            self._errand.identify(list(fields), save)
+            self._errand.identify(list(items), partial(self._in_turn, save))
 
     def _saved(self, then: Callable[[], None], outcome: tuple[str, dict[Item, str]]) -> None:
         message, keys = outcome

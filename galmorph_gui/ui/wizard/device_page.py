@@ -25,6 +25,7 @@ class DevicePage(Page):
         self.device = widgets.choice([], "The device that networks train on")
         self.device.setMinimumWidth(260)
         self.estimates = Facts()
+        self.estimates.setMaximumWidth(420)
         self.total = widgets.text(role="title")
         self._hint = widgets.text(_HINT, "muted", wrap=True)
         self.setLayout(

@@ -9,7 +9,7 @@ from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.storage import free_name
 from galmorph_gui.progress import Epoch, Monitor
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.plots import style_plot
+from galmorph_gui.ui.plots import pen, style_plot
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.theme import theme
 from galmorph_gui.ui.wizard.page import Page, Plan
@@ -73,7 +73,7 @@ class RunPage(Page):
         for name, curve in self.curves.items():
             colour = theme.colours.accent if name.startswith("validation") else theme.colours.muted
             values = [getattr(each, name) for each in epochs]
-            style = {"pen": pg.mkPen(colour, width=2), "symbolBrush": colour, "symbolPen": None}
+            style = {"pen": pen(colour, width=2), "symbolBrush": colour, "symbolPen": None}
             curve.setData(
                 [each.number for each in epochs], values, symbolSize=5, antialias=True, **style
             )
