@@ -160,3 +160,12 @@ def test_positions_are_those_from_the_whole_header(data):
             )
             compared += 1
     assert compared >= 20
+
+
+@pytest.mark.parametrize("axes", ["RA-- DEC-", "GLON GLAT", "TLON TLAT", "HPLN HPLT"])
+def test_no_frame_fetches_the_earths_rotation(tmp_path, offline, axes):
+    cards = {f"CTYPE{n}": f"{axis}-TAN" for n, axis in enumerate(axes.split(), 1)}
+    cards |= {"CRVAL1": 10.0, "CRVAL2": 20.0, "DATE-OBS": "2040-01-01"}
+    cards["RADESYS"] = "ITRS" if "TLON" in axes else "FK4"
+    fits.writeto(path := tmp_path / "a.fits", PIXELS, fits.Header(cards))
+    assert (read_image(path).sky_position(0, 0) is None) == (axes[0] in "TH")
