@@ -94,6 +94,14 @@ def many_files():
         show(f"labels export --project {count}.galmorph", peer)
 
 
+def collecting():
+    """The one process that journals and writes the rows, which limits a cluster."""
+    from galmorph_gui.cli import main
+
+    seconds = seconds_of(main, ["classify", *map(str, IMAGES[:1000]), "-o", "out.csv"])
+    print(f"The parent process takes {seconds:.2f} ms for each file")
+
+
 def large_fits():
     """A noisy sky with a real galaxy in its middle."""
     galaxy = np.asarray(Image.open(IMAGES[0]).convert("L"))
@@ -111,7 +119,7 @@ def large_fits():
         peer = python(
             "import sep, astropy.io.fits as f\n"
             f"a = f.getdata('{plain}').astype('f4'); sky = sep.Background(a)\n"
-            "sep.extract(a - sky, 5, err=sky.globalrms)"
+            "sep.extract(a - sky, 1.8, err=sky.rms(), minarea=9, clean=False)"
         )
         for command in ("classify", "classify --field", "measure"):
             show(f"{command} {plain}", peer)
@@ -121,8 +129,8 @@ def catalogues():
     for rows in (300_000, 3_000_000):
         large_catalogue(Path(f"{rows}.csv"), rows)
         peer = python(f"import pandas; pandas.read_csv('{rows}.csv').to_csv('out.csv')")
-        for source, target in (("csv", "out.csv"), ("csv", "out.parquet")):
-            show(f"photometry {rows}.{source} -o {target}", peer)
+        for target in ("out.csv", "out.parquet"):
+            show(f"photometry {rows}.csv -o {target}", peer)
         show("photometry out.parquet -o out.fits", peer)
 
 
@@ -177,7 +185,7 @@ def training():
 
 
 def photometric_training():
-    for rows in (1000, 10_000):
+    for rows in (500, 5000):
         large_catalogue(Path(f"{rows}.csv"), rows)
         for method in PHOTOMETRIC_METHODS:
             show(f"train photometry {rows}.csv --method {method} -o model")
@@ -186,6 +194,7 @@ def photometric_training():
 PARTS = (
     one_file,
     many_files,
+    collecting,
     large_fits,
     catalogues,
     models,
