@@ -19,6 +19,7 @@ from galmorph_gui.review.query import REVIEW_QUEUE
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.dialogs.lesson import LessonDialog
 from galmorph_gui.ui.state.session import Session
+from galmorph_gui.ui.state.store import still_there
 
 if TYPE_CHECKING:
     from galmorph_gui.training.quick.lesson import Lesson
@@ -78,7 +79,7 @@ def _first_answers(
 ) -> dict[Item, Result]:
     """From the saved embeddings. The batch then gives doubtful images their second look."""
     shares: dict[str, list[float]] = {}
-    with Journal(project, find_model()) as journal:
+    with Journal(still_there(project), find_model()) as journal:
         for keys, embeddings in journal.embeddings(item.object_key for item in items):
             monitor.check()
             part = lesson.probabilities(embeddings).astype(float).round(6)

@@ -26,6 +26,7 @@ class FieldMarks(QObject):
         self._draw_soon = QTimer(self, singleShot=True, interval=300)
         self._draw_soon.timeout.connect(self._draw)
         session.inspector.inspected.connect(self._draw)
+        session.collection.annotated.connect(self._draw)
         actions["overlay"].toggled.connect(self._draw)
         for signal in (session.collection.items_changed, session.collection.query_changed):
             signal.connect(lambda: self._draw_soon.isActive() or self._draw_soon.start())

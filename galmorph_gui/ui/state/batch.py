@@ -19,6 +19,7 @@ from galmorph_gui.review.query import models_disagree
 from galmorph_gui.ui.state.activity import Activity
 from galmorph_gui.ui.state.collection import Collection
 from galmorph_gui.ui.state.inspector import Inspector
+from galmorph_gui.ui.state.store import still_there
 
 _LARGE = 5000
 _PATIENCE = 60  # twentieths of a second
@@ -97,7 +98,7 @@ def _classified(
 ) -> Iterator[tuple[Item, Result]]:
     paths = (item.path for item in items)
     with (
-        Journal(project, manifest) if project else nullcontext() as journal,
+        Journal(still_there(project), manifest) if project else nullcontext() as journal,
         closing(classify_files(paths, manifest, journal, monitor=monitor, edits=edits)) as results,
     ):
         for done, (item, (_, result)) in enumerate(zip(items, results, strict=True), 1):
@@ -109,7 +110,7 @@ def _recalled(
     items: list[Item], project: Path | None, manifest: Manifest, monitor: Monitor
 ) -> Iterator[tuple[Item, Result]]:
     if project:
-        with Journal(project, manifest) as journal:
+        with Journal(still_there(project), manifest) as journal:
             for item in items if journal.has_results() else ():
                 monitor.check()
                 yield item, journal.recall(item.path) or Result()

@@ -13,6 +13,7 @@ from galmorph_gui.review.likeness import Likeness
 from galmorph_gui.review.query import MOST_SIMILAR, MOST_UNUSUAL
 from galmorph_gui.ui.state.collection import Collection
 from galmorph_gui.ui.state.lane import Lane
+from galmorph_gui.ui.state.store import still_there
 
 
 class Likenesses(QObject):
@@ -61,7 +62,7 @@ class Likenesses(QObject):
     def _build(self, source: tuple[list[Item], Path | None, Manifest] | None) -> None:
         self._index = None
         if source and source[1]:
-            with Journal(source[1], source[2]) as journal:
+            with Journal(still_there(source[1]), source[2]) as journal:
                 self._index = Likeness(
                     source[0], journal.embeddings(item.object_key for item in source[0])
                 )

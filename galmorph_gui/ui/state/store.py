@@ -21,6 +21,17 @@ class _News(NamedTuple):
     classes: list[LabelClass]
 
 
+def still_there(project: Path) -> Path:
+    """SQLite would blame a read-only file, and a journal would make a new one in its place."""
+    if not project.exists():
+        raise ProjectError(f"{project} has been moved or deleted: put it back, or open a project.")
+    return project
+
+
+def _nothing(project: Project) -> None:
+    """A job that only fetches the news."""
+
+
 class Store(QObject):
     opened = Signal(list)  # with the paths that were open in it last
     classes_changed = Signal()
@@ -78,6 +89,8 @@ class Store(QObject):
         def with_news() -> tuple[Value, _News]:
             if self._project is None:
                 raise ProjectError("No project is open: choose File ▸ New Project or Open Project.")
+            if work is not _nothing:
+                still_there(self._project.path)
             return work(self._project), self._news(self._project)
 
         def publish(outcome: tuple[Value, _News]) -> None:
@@ -97,7 +110,7 @@ class Store(QObject):
 
     def _poll(self) -> None:
         if self.path and self.lane.is_idle:
-            self.run(lambda project: None)
+            self.run(_nothing)
 
     def _news(self, project: Project) -> _News:
         revision = project.revision
