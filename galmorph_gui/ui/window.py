@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from galmorph_gui.tables.columns import valid_text
-from galmorph_gui.ui import dialogs, widgets
+from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import MENUS, Actions
 from galmorph_gui.ui.arrivals import Arrivals
 from galmorph_gui.ui.commands.catalogue import CatalogueCommands
@@ -21,7 +21,7 @@ from galmorph_gui.ui.commands.files import FileCommands
 from galmorph_gui.ui.commands.help import HelpCommands
 from galmorph_gui.ui.commands.labels import LabelCommands
 from galmorph_gui.ui.commands.learning import LearnCommands
-from galmorph_gui.ui.label_pane import LabelPane
+from galmorph_gui.ui.commands.quitting import Quitting
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.status import Banner, StatusBar
 from galmorph_gui.ui.theme import DARK, icon, theme
@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("GalMorph")
         self.setWindowIcon(icon("galaxy", DARK.accent))
         self._arrivals = Arrivals(session, actions, self.catalogues, self)
+        Quitting(session, actions, self)
         self.resize(1366, 740)
         self.restoreGeometry(session.settings.state("geometry"))
         self._connect()
@@ -158,7 +159,6 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         session = self.session
         for name, handler in {
-            "quit": self._quit,
             "export": self._export,
             "search": self._search,
             "refresh": session.collection.refresh,
@@ -229,32 +229,3 @@ class MainWindow(QMainWindow):
         if event.key() == Qt.Key.Key_Escape:
             self.banner.hide()
             self._page.setFocus()
-
-    def _quit(self) -> None:
-        if self._may_stop_work():
-            self.close()
-
-    def _may_stop_work(self) -> bool:
-        """A batch goes on at the next start, so only other work needs a question."""
-        session = self.session
-        busy = [each.progress[0] for each in (session.training, session.errand) if each.is_running]
-        return not busy or dialogs.confirm(
-            self, "Quit", f"This is not finished: {', '.join(busy)}. Stop it and quit?"
-        )
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.isVisible():  # it is closed already
-            return
-        if event.spontaneous() and not self._may_stop_work():
-            event.ignore()
-            return
-        for pane in self.findChildren(LabelPane):
-            pane.save_edits()
-        question = "Your last labels or notes could not be saved. Quit without them?"
-        if not (self.session.labelling.finish() or dialogs.confirm(self, "Quit", question)):
-            event.ignore()
-            return
-        self.session.settings.setValue("geometry", self.saveGeometry())
-        for dialog in self.findChildren(QDialog):
-            dialog.hide()
-        self.session.close()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from galmorph_gui.classify.library import user_models
 from galmorph_gui.review.project import Project
-from galmorph_gui.ui import widgets
+from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.gallery import tile
 
 
@@ -47,7 +47,7 @@ def saved_in(path):
 def questions(monkeypatch):
     """Those that were asked. The answer to each is no."""
     asked = []
-    monkeypatch.setattr("galmorph_gui.ui.dialogs.confirm", lambda *words: asked.append(words[-1]))
+    monkeypatch.setattr(dialogs, "confirm", lambda *words: bool(asked.append(words[-1])))
     return asked
 
 

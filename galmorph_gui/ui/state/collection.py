@@ -8,45 +8,37 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from galmorph_gui.classify.result import Result
 from galmorph_gui.images.sections import Address, Box
 from galmorph_gui.progress import Monitor
-from galmorph_gui.review.annotation import Annotation
-from galmorph_gui.review.item import NO_ANNOTATION, Item
+from galmorph_gui.review.item import Item
 from galmorph_gui.review.query import Query, Summary
 from galmorph_gui.ui.state.lane import Lane
+from galmorph_gui.ui.state.records import Records
 from galmorph_gui.ui.state.search import items_in_parts
 
 
-class Collection(QObject):
+class Collection(Records):
     opening = Signal()
     opened = Signal()
     shown_changed = Signal()
     current_changed = Signal()
     selection_changed = Signal()
-    items_changed = Signal()  # their results or annotations
-    results_changed = Signal()  # or the items themselves
-    annotated = Signal()
-    outdated = Signal()  # some results were dropped, since their edits changed
     query_changed = Signal()
     summary_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.items: list[Item] = []
         self.shown: list[Item] = []
         self.position = -1  # of the current item in `shown`
         self.selected: set[int] = set()
         self.query, self.summary = Query(), Summary()
-        self.annotations: dict[str, Annotation] = {}
         self.sections: dict[str, dict[Item, Box]] = {}  # by the path of their field
-        self._by_object: dict[str, tuple[Item, ...]] = {}
-        self._photometric_types: dict[Item, str] = {}
         self._is_undisturbed = True  # the user has not moved since `shown` was made
         self._search = Monitor()
         self.lane = Lane(self)
         self._recount_soon = QTimer(self, singleShot=True)
         self._recount_soon.timeout.connect(self._recount)
+        self.items_changed.connect(self._recount_later)
 
     @property
     def current(self) -> Item | None:
@@ -84,7 +76,7 @@ class Collection(QObject):
             self._note_sections(found)
             self._append(found)
             self.results_changed.emit()
-            self._note_change()
+            self.items_changed.emit()
 
     def insert(self, paths: list[str], *, instead_of: Item | None = None) -> list[Item]:
         """The items of these paths. Those that are new come after the current one."""
@@ -104,7 +96,7 @@ class Collection(QObject):
             shown = with_new(self.shown)
             self._show(shown, at=known[paths[0]] if known[paths[0]] in shown else None)
             self.results_changed.emit()
-            self._note_change()
+            self.items_changed.emit()
         return [known[path] for path in paths]
 
     def _note_sections(self, items: list[Item]) -> None:
@@ -152,8 +144,7 @@ class Collection(QObject):
             self.shown = self.shown + items
             self.shown_changed.emit()
 
-    def _note_change(self) -> None:
-        self.items_changed.emit()
+    def _recount_later(self) -> None:
         if not self._recount_soon.isActive():
             self._recount_soon.start(100 + len(self.items) // 50)
 
@@ -198,54 +189,6 @@ class Collection(QObject):
             shown = next((item for item in holders if item in self.shown), None)
             if shown:
                 self.go_to(self.shown.index(shown))
-
-    # What models and people say
-
-    def set_results(self, results: Iterable[tuple[Item, Result | None]]) -> None:
-        for item, result in results:
-            item.set_result(result)
-            if result and result.object_key:
-                self._identify(item, result.object_key)
-        self.results_changed.emit()
-        self._note_change()
-
-    def set_keys(self, keys: dict[Item, str]) -> None:
-        for item, key in keys.items():
-            self._identify(item, key)
-        self._note_change()
-
-    def _identify(self, item: Item, key: str) -> None:
-        if item.object_key != key:
-            item.object_key, item.annotation = key, self.annotations.get(key, NO_ANNOTATION)
-            self._by_object[key] = (*self._by_object.get(key, ()), item)
-
-    def set_annotations(self, annotations: dict[str, Annotation], *, only: bool = False) -> None:
-        """With `only`, these replace all the others."""
-        changed = dict.fromkeys(self.annotations if only else (), NO_ANNOTATION) | annotations
-        self.annotations.update(changed)
-        is_outdated = False
-        for key, annotation in changed.items():
-            for item in self._by_object.get(key, ()):
-                if item.object_key == key:
-                    if (
-                        item.result
-                        and item.annotation.edit != annotation.edit
-                        and item is not self.current
-                    ):
-                        item.set_result(None)  # the inspector looks after the current one
-                        is_outdated = True
-                    item.annotation = annotation
-        self._note_change()
-        if is_outdated:
-            self.outdated.emit()
-        self.annotated.emit()
-
-    def set_photometric_types(self, types: dict[Item, str]) -> None:
-        if types != self._photometric_types:
-            for item, kind in (dict.fromkeys(self._photometric_types, "") | types).items():
-                item.photometric_type = kind
-            self._photometric_types = types
-            self._note_change()
 
     def close(self) -> None:
         self._search.cancel.set()
