@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from galmorph_gui.arrays import Array
 from galmorph_gui.classify.model import Model
 from galmorph_gui.classify.result import Result
-from galmorph_gui.images.reader import read_image
-from galmorph_gui.images.sky_image import SkyImage, to_grey
-from galmorph_gui.morphology.cutout import Cutout, crop_square, whole_frame
-from galmorph_gui.morphology.segmentation import image_flags, segment
+from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.morphology.cutout import Cutout, crop_square
+from galmorph_gui.morphology.segmentation import segment
 from galmorph_gui.morphology.source import Source
 from galmorph_gui.morphology.zernike import DEFAULT_ORDER, zernike_moments
 
@@ -42,16 +39,3 @@ def classify_source(
     ra, dec = image.sky_position(x, y) or (None, None)
     prediction = model.predict(image, source, features)
     return Result(prediction, image.object_key, ra, dec, file_state=state)
-
-
-def magnitudes(
-    path: str, order: int, use_whole_frame: bool
-) -> tuple[Array | None, tuple[str, ...]]:
-    """A file's Zernike magnitudes, if it has any, and its flags."""
-    image = read_image(path)
-    if use_whole_frame:
-        return np.abs(zernike_moments(to_grey(whole_frame(image)), order)), image.flags
-    analysis = analyse(image, order=order)
-    if analysis is None:
-        return None, image_flags(image, None)
-    return np.abs(analysis.moments), image_flags(image, analysis.source)
