@@ -22,12 +22,12 @@ Description: See, classify and label galaxy images, offline
 
 
 def for_linux(folder: Path, name: str, version: str) -> list[Path]:
-    archive, package = folder.with_name(f"{name}.tar.xz"), folder.with_name(f"{name}.deb")
     size = sum(file.lstat().st_size for file in folder.rglob("*"))
-    effort = 4 if size < 2 << 30 else 0  # CUDA's libraries are gigabytes, and hardly shrink
-    options = {**os.environ, "XZ_OPT": f"-T0 -{effort}"}
+    # CUDA's libraries are gigabytes that hardly shrink, and xz would take many minutes over them.
+    suffix, packer, level = ("xz", "xz -T0 -4", 9) if size < 2 << 30 else ("zst", "zstd -T0", 3)
+    archive, package = folder.with_name(f"{name}.tar.{suffix}"), folder.with_name(f"{name}.deb")
     subprocess.run(
-        ["tar", "-cJf", archive, "-C", folder.parent, folder.name], env=options, check=True
+        ["tar", "-I", packer, "-cf", archive, "-C", folder.parent, folder.name], check=True
     )
     if not shutil.which("dpkg-deb"):
         return [archive]
@@ -53,7 +53,7 @@ def for_linux(folder: Path, name: str, version: str) -> list[Path]:
         (root / "usr/bin").mkdir()
         (root / "usr/bin/galmorph").symlink_to("/opt/galmorph/galmorph")
         subprocess.run(
-            ["dpkg-deb", "--root-owner-group", "-Zzstd", "-z9", "--build", root, package],
+            ["dpkg-deb", "--root-owner-group", "-Zzstd", f"-z{level}", "--build", root, package],
             check=True,
         )
     return [archive, package]
