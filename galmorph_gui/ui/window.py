@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 from importlib import import_module
+from inspect import getmembers
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
@@ -94,8 +96,6 @@ class MainWindow(QMainWindow):
 
     def start(self, paths: list[str], project: Path | None = None) -> None:
         """A step at a time, so that the window answers between them."""
-        # OpenCV changes sys.path while it loads, which breaks a worker that starts meanwhile.
-        import cv2  # noqa: F401
 
         def finish() -> None:
             for name in _KEPT_SWITCHES:
@@ -112,9 +112,15 @@ class MainWindow(QMainWindow):
             if rest:
                 QTimer.singleShot(5, self, lambda: take(*rest))
 
-        self.session.lane.submit(
-            lambda: [import_module(f"galmorph_gui.ui.{n}.view") for n in ("inspect", "gallery")],
-            lambda _: take(lambda: self.inspect, lambda: self.gallery, finish),
+        # All on this thread. PySide makes its classes as they are first asked for, pyqtgraph asks
+        # for every one, and that can crash on another thread. OpenCV changes sys.path while it
+        # loads, which breaks a worker that starts meanwhile.
+        take(
+            *(partial(getmembers, module) for module in (QtCore, QtGui, QtWidgets)),
+            *(partial(import_module, name) for name in ("cv2", "pyqtgraph")),
+            lambda: self.inspect,
+            lambda: self.gallery,
+            finish,
         )
 
     @cached_property

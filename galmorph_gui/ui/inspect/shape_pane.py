@@ -77,7 +77,7 @@ class ShapePane(widgets.Card):
         self.facts.set_facts(_facts(measurement.values))
         flags = [flag for flag in measurement.flags if flag in SHAPE_FLAGS]
         warnings = [SHAPE_FLAGS[flag] for flag in flags if flag not in _NOTES]
-        notes = [SHAPE_FLAGS[flag] for flag in flags if flag in _NOTES]
+        notes = [SHAPE_FLAGS[flag] for flag in _NOTES if flag in flags][:1]  # the graver one
         if measurement.error:
             warnings.append(measurement.error)
         if measurement.planes:
