@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, QSettings
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QComboBox, QSlider, QSplitter
 
@@ -12,6 +12,16 @@ from galmorph_gui.locations import user_folder
 class Preferences(QSettings):
     def __init__(self, parent: QObject) -> None:
         super().__init__(str(user_folder() / "settings.ini"), QSettings.Format.IniFormat, parent)
+
+    def event(self, event: QEvent) -> bool:
+        """Changes are written at the end. Qt would do it at once, and wait for a busy disk."""
+        return event.type() == QEvent.Type.UpdateRequest or super().event(event)
+
+    def write_now(self, name: str, text: str) -> None:
+        """For what must outlive a crash."""
+        if text != self.text(name):
+            self.setValue(name, text)
+            self.sync()
 
     def text(self, name: str, default: str = "") -> str:
         return str(self.value(name, default))

@@ -3,8 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.result import Result
 from galmorph_gui.classify.worker import Worker, attempt
-from galmorph_gui.errors import GalMorphError, ImageError
+from galmorph_gui.errors import GalMorphError, ImageError, ModelError
 from galmorph_gui.images.edit import NO_EDIT, Edit
 from galmorph_gui.images.files import file_state
 from galmorph_gui.review.item import Item
@@ -56,9 +56,14 @@ class Examiner:
         from galmorph_gui.classify.model import Model
 
         key = manifest.name, manifest.fingerprint
-        if key not in self.models:
-            self.models[key] = Model(manifest)
-        return self.models[key]
+        if (model := self.models.get(key)) is None:
+            model = self.models[key] = Model(manifest)
+        return model
+
+    def keep_models(self, manifests: list[Manifest]) -> None:
+        """Let go of any others."""
+        wanted = {(each.name, each.fingerprint) for each in manifests}
+        self.models = {key: model for key, model in self.models.copy().items() if key in wanted}
 
     def examine(self, item: Item, manifest: Manifest, shown: Inspection | None) -> Inspection:
         """The pixels of a recent inspection, or of the one that is shown, are not read again."""
@@ -73,7 +78,9 @@ class Examiner:
                 known = shown
             image = known.unedited if known else None
             outcome = attempt(
-                lambda path: self._analyse(item, image or self._read(path), state, manifest),
+                lambda path: self._analyse(
+                    item, image or self._read(path, manifest), state, manifest
+                ),
                 item.path,
             )
         if isinstance(outcome, GalMorphError):
@@ -84,11 +91,16 @@ class Examiner:
                 self._recent.popitem(last=False)
         return outcome
 
-    def _read(self, path: str) -> "SkyImage":
+    def _read(self, path: str, manifest: Manifest) -> "SkyImage":
+        def load_the_rest() -> None:
+            """It is slow the first time, so it is done while the file is being read."""
+            with suppress(ModelError):  # the analysis meets it again
+                self.model(manifest)
+            if ".fit" in path.lower():
+                import_module("astropy.wcs.utils")
+
         assert self.reader is not None
-        # astropy is slow to import, so that is done while the first FITS file is being read.
-        module = "astropy.wcs.utils" if ".fit" in path.lower() else __name__
-        if isinstance(parcel := self.reader.call(path, partial(import_module, module)), ImageError):
+        if isinstance(parcel := self.reader.call(path, load_the_rest), ImageError):
             raise parcel
         return isolated.unwrap(parcel)
 

@@ -71,8 +71,9 @@ class Inspector(QObject):
     def use(self, chosen: Manifest, others: list[Manifest]) -> None:
         self._chosen, self._others = chosen, others
         self.examiner.reader = self.examiner.reader or Worker(isolated.read, niceness=0)
-        self.lane.submit(partial(self.examiner.model, chosen), key="model")
+        self.examiner.keep_models([chosen, *others])
         self._inspect()
+        self.lane.submit(partial(self.examiner.model, chosen), key="model")
 
     def rehearse(self) -> None:
         """While nothing is open, load on a sample all that the first image would wait for."""

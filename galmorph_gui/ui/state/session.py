@@ -75,7 +75,7 @@ class Session(QObject):
             if not self._opened_paths:
                 self.inspector.rehearse()
             if missing:  # its drive may be back next time
-                self.settings.setValue("project", missing)
+                self.settings.write_now("project", missing)
                 self.failed.emit(f"{missing} is not there now, so the default project is open.")
 
         if paths:
@@ -90,7 +90,12 @@ class Session(QObject):
     @property
     def is_idle(self) -> bool:
         lanes_are_idle = all(lane.is_idle for lane in self.findChildren(Lane))
-        return lanes_are_idle and self.inspector.is_idle and self.catalogue.is_idle
+        return (
+            self._is_started
+            and lanes_are_idle
+            and self.inspector.is_idle
+            and self.catalogue.is_idle
+        )
 
     # Files
 
@@ -166,14 +171,13 @@ class Session(QObject):
 
     def rename_labeller(self, name: str, *, with_labels: bool) -> None:
         def become(_: object) -> None:
-            self.settings.setValue("labeller", name)
+            self.settings.write_now("labeller", name)
             self.store.open(self.store.path, name)
 
         self.store.run(lambda project: project.hand_over(name) if with_labels else None, become)
 
     def _project_opened(self, last_opened: list[str]) -> None:
-        self.settings.setValue("project", str(self.store.path))
-        self.settings.sync()
+        self.settings.write_now("project", str(self.store.path))
         was_asked_for = self._opened_paths and not self._is_started
         if (
             last_opened != self._opened_paths
