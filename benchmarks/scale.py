@@ -172,13 +172,14 @@ def formats():
 
 def training():
     """One split and the final fit, from files to report. Networks get one epoch at 64 pixels."""
+    os.environ["OMP_NUM_THREADS"] = "1"  # or the time for which a thread waits would count
     with (DATA / "gz2" / "labels.csv").open() as file:
         known = [r for r in csv.DictReader(file) if r["paper_class"] and r["split"] == "train"]
     for count in (50, 500):
         drawn = np.random.default_rng(0).permutation(known)[:count]
         rows = (f"{DATA / 'gz2' / row['file']},{row['paper_class']}\n" for row in drawn)
         Path(f"{count}.csv").write_text("file,label\n" + "".join(rows))
-        for method in METHODS:
+        for method in METHODS if count == 50 else ("zernike-svm", "quick"):
             shutil.rmtree("cache", ignore_errors=True)
             options = "--repeats 1 --epochs 1 --image-size 64 --device cpu -o model"
             show(f"train images {count}.csv --method {method} {options}")
