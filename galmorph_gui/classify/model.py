@@ -103,8 +103,7 @@ class _LoadedStage:
     def answer(self, view: Array) -> dict[str, Array]:
         answers = self.weights.run(view[None])
         if view.ndim == 3 and answers[0].max() < self.stage.second_look_below:
-            turned = view.swapaxes(1, 2)
-            more = self.weights.run(np.stack([view[:, ::-1, ::-1], turned, turned[:, ::-1]]))
+            more = self.weights.run(np.rot90(view, axes=(1, 2))[None])
             answers = [np.concatenate(pair) for pair in zip(answers, more, strict=True)]
         # The embedding is of the first view alone, so that it depends on nothing but the encoder.
         return {

@@ -21,7 +21,7 @@ from galmorph_gui.training.onnx_export import to_onnx
 
 STUDENT, TEACHER = "efficientnet_b0.ra_in1k", "convnext_tiny.fb_in22k_ft_in1k"
 # Chosen on the validation split.
-FLAG_THRESHOLDS = {"unfamiliar": 0.2, "contaminated": 0.3, "uncertain": 0.3}
+FLAG_THRESHOLDS = {"unfamiliar": 0.6, "contaminated": 0.3, "uncertain": 0.3}
 SECOND_LOOK_BELOW = 0.7
 
 
@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("--teacher-epochs", type=int, default=32, help="0 for no teacher")
     parser.add_argument("--epochs", type=int, default=130, help="of the student")
     parser.add_argument("--batch-size", type=int, default=256, help="of the student")
-    parser.add_argument("--polish-epochs", type=int, default=7, help="after pruning")
+    parser.add_argument("--polish-epochs", type=int, default=6, help="after pruning")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--checkpoints", type=Path, default=cache_folder() / "default-model")
     parser.add_argument("--score", choices=["val", "test"], default="test", help="the split")
@@ -48,8 +48,13 @@ def main() -> None:
         teacher = trainer.tune(TEACHER, schedule, checkpoints / "teacher.pt", monitor)
     schedule = Schedule(options.epochs, options.batch_size, 1.5e-3, weight_decay=0.05)
     network = trainer.tune(STUDENT, schedule, checkpoints / "student.pt", monitor, teacher)
+    lessons = trainer.answers(network, trainer.plain_training)
+    trainer.prune(network)
     schedule = Schedule(options.polish_epochs, 64, 6e-4, weight_decay=0.05)
-    trainer.polish(network, schedule, checkpoints / "pruned-student.pt", monitor)
+    trainer.polish(network, lessons, schedule, checkpoints / "pruned-student.pt", monitor)
+    trainer.streamline(network, Schedule(2, 16, 4e-3), checkpoints / "first-stages.pt", monitor)
+    schedule = Schedule(3, 64, 3e-4, weight_decay=0.05)
+    trainer.polish(network, lessons, schedule, checkpoints / "streamlined-student.pt", monitor)
     trainer.calibrate(network)
 
     manifest = export(network, features, len(trainer.plain_training), options.output)

@@ -8,6 +8,8 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from galmorph_gui.training.default_model.streamlining import streamline
+
 
 class _FoldedNorm(nn.Module):
     """The export folded each batch norm into its convolution, and left only the activation."""
@@ -25,6 +27,7 @@ def restore_encoder(file: Path) -> nn.Module:
     graph = onnx.load(file).graph
     stored = {each.name.removesuffix(".half"): each for each in graph.initializer}
     encoder: nn.Module = timm.create_model("efficientnet_b0", num_classes=0)
+    streamline(encoder)
     for module in list(encoder.modules()):
         for name, child in module.named_children():
             if isinstance(child, nn.BatchNorm2d):

@@ -13,12 +13,12 @@ from PIL import Image
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.training.default_model.changes import Change
+from galmorph_gui.training.default_model.nebulae import nebula, planetary_nebula
 from galmorph_gui.training.default_model.painting import (
     as_bytes,
     clouds,
     grain,
     offsets,
-    star_field,
 )
 
 _SIDE = 256
@@ -66,24 +66,6 @@ def blank_sky(picture: Array, radius: float, random: Generator) -> Array:
     return np.ascontiguousarray(min(corners, key=np.max))
 
 
-def nebula(picture: Array, radius: float, random: Generator) -> Array:
-    """Glowing gas, as a cloud or a shell, crossed by dust and seen among stars."""
-    plane = offsets(_SHAPE, complex(*random.normal(_SIDE / 2, 12, 2)), random.uniform(0, np.pi))
-    distance = np.hypot(plane.real, plane.imag / random.uniform(0.55, 1)) / random.uniform(30, 140)
-    distance *= np.exp(random.uniform(0.03, 0.3) * clouds(_SIDE, random))
-    is_shell, light = random.random() < 0.35, np.zeros(_SHAPE)
-    for _ in range(2):  # two kinds of gas
-        rim = random.uniform(0.3, 1) * is_shell
-        glow = np.exp(-(((distance - rim) / random.uniform(0.15, 0.4 if is_shell else 1.2)) ** 2))
-        glow *= np.exp(random.uniform(0.2, 0.7) * clouds(_SIDE, random))
-        colour = random.uniform(0.1, 1, 3) ** 1.5
-        light += glow[..., None] * colour / colour.max() * random.uniform(0.2, 1.3)
-    dust = np.exp(-np.maximum(clouds(_SIDE, random) - 0.4, 0) * random.uniform(0, 2.5))
-    stars = star_field(_SHAPE, random, random.uniform(0.5, 1.3)) * (random.random() < 0.85)
-    sky = random.uniform(0, 25) + grain(_SHAPE, random, 0) * random.uniform(0, 5)
-    return as_bytes(255 * np.tanh(light * dust[..., None]) + stars + sky)
-
-
 def spectrum(picture: Array, radius: float, random: Generator) -> Array:
     """As a plot, or as the spectrograph's detector sees it."""
     lines: Array = random.normal(0, 1, (2, _SIDE)) * (random.random((2, _SIDE)) < 0.05)
@@ -107,7 +89,8 @@ def negative(picture: Array, radius: float, random: Generator) -> Array:
 
 
 STRANGERS: tuple[Change, ...] = (
-    photograph, photograph, shapes, noise, blank_sky, nebula, nebula, nebula, spectrum, negative,
+    photograph, photograph, shapes, noise, blank_sky, spectrum, negative,
+    nebula, nebula, nebula, planetary_nebula, planetary_nebula,
 )  # fmt: skip
 
 

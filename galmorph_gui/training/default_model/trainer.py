@@ -1,6 +1,8 @@
-"""The steps of the recipe: tune an encoder, perhaps as a student; prune and polish; calibrate."""
+"""The steps of the recipe: tune, perhaps as a student; prune; streamline; polish; calibrate."""
 
+import copy
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -16,9 +18,11 @@ from galmorph_gui.training.default_model.network import (
     Network,
     detail_loss,
     imitation_loss,
+    standardised,
     supervised_loss,
 )
 from galmorph_gui.training.default_model.pruning import prune
+from galmorph_gui.training.default_model.streamlining import first_stages, streamline
 from galmorph_gui.training.loop import Schedule, fit, mixed_precision
 
 _TUNING_HARSHNESS = 0.7
@@ -66,19 +70,47 @@ class Trainer:
         self._fit(network, self.plain_training, loss_of, schedule, checkpoint, monitor)
         return network
 
-    def polish(
-        self, network: Network, schedule: Schedule, checkpoint: Path, monitor: Monitor
-    ) -> None:
-        """Prune a tuned network, then teach it the changed pictures and the flags.
-
-        What it answered for each plain stamp before pruning is the lesson for that galaxy.
-        """
+    def prune(self, network: Network) -> None:
         torch.manual_seed(0)
-        lessons = self.answers(network, self.plain_training)
         sample = self.training[torch.randperm(len(self.training))[:_PRUNING_SAMPLE]]
         batches = (self._rows(batch) for batch in sample.split(_CHUNK))
         views = (self._disturbed(known, _POLISHING_HARSHNESS)[0] for known in batches)
         prune(network, views, _KEPT_SHARE, _EMBEDDING_SIZE)
+
+    def streamline(
+        self, network: Network, schedule: Schedule, checkpoint: Path, monitor: Monitor
+    ) -> None:
+        """Simplify the encoder, and teach its first stages to give the maps that they gave."""
+        before = copy.deepcopy(first_stages(network.eval().encoder))
+        streamline(network.encoder)
+        after = first_stages(network.encoder)
+
+        def loss_of(batch: Tensor) -> Tensor:
+            views = standardised(self._disturbed(self._rows(batch), _POLISHING_HARSHNESS)[0])
+            with torch.no_grad():
+                maps = before(views)
+            return F.mse_loss(after(views), maps) / maps.var((0, 2, 3)).mean()
+
+        fit(
+            after,
+            self.training,
+            loss_of,
+            partial(self._validate, network),
+            schedule=schedule,
+            checkpoint=checkpoint,
+            monitor=monitor,
+            stage="Streamlining",
+        )
+
+    def polish(
+        self,
+        network: Network,
+        lessons: Logits,
+        schedule: Schedule,
+        checkpoint: Path,
+        monitor: Monitor,
+    ) -> None:
+        """Teach the changed pictures and the flags. `lessons` answer for `plain_training`."""
 
         def loss_of(batch: Tensor) -> Tensor:
             known = self._rows(batch)
@@ -131,17 +163,12 @@ class Trainer:
             if self.device.type == "cpu" and progress > 0.3:
                 network.freeze_first_stages()
 
-        def validate() -> tuple[float, float]:
-            logits, labels = self._validation_logits(network)
-            accuracy = (logits.argmax(1) == labels).float().mean()
-            return float(F.cross_entropy(logits, labels)), float(accuracy)
-
         network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         fit(
             network,
             rows,
             loss_of,
-            validate,
+            partial(self._validate, network),
             schedule=schedule,
             checkpoint=checkpoint,
             monitor=monitor,
@@ -168,6 +195,11 @@ class Trainer:
         with mixed_precision(self.device):
             logits: Logits = network(views)
         return logits
+
+    def _validate(self, network: Network) -> tuple[float, float]:
+        logits, labels = self._validation_logits(network)
+        accuracy = (logits.argmax(1) == labels).float().mean()
+        return float(F.cross_entropy(logits, labels)), float(accuracy)
 
     def _validation_logits(self, network: Network) -> tuple[Tensor, Tensor]:
         return self.answers(network, self.validation)["label"], self.known["label"][self.validation]
