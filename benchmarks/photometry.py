@@ -1,27 +1,11 @@
-"""`galmorph photometry` and the Catalogue view, on as many rows as the paper classified."""
+"""The Catalogue view, on as many rows as the paper classified."""
 
 import sys
-import time
 from pathlib import Path
 
-import pandas as pd
-from common import large_catalogue, run_watched, scratch, watch
+from common import large_catalogue, scratch, watch
 
 ROWS = int(sys.argv[1]) if sys.argv[1:] else 316_031
-
-
-def command(source):
-    seconds, megabytes, _ = run_watched(
-        "photometry", source, "-o", out := source.with_name("out.csv")
-    )
-    started = time.perf_counter()
-    pd.read_csv(out, low_memory=False).to_csv(source.with_name("again.csv"), index=False)
-    peer = time.perf_counter() - started
-    print(f"CSV to CSV: {seconds:.1f} s, {megabytes:.0f} MB; {seconds / peer:.2f} of pandas’ time")
-    for suffix in (".parquet", ".fits", ".ecsv", ".vot"):
-        there = run_watched("photometry", source, "-o", out.with_suffix(suffix))[0]
-        back = run_watched("photometry", out.with_suffix(suffix), "-o", out)[0]
-        print(f"CSV to {suffix}: {there:.1f} s; and back: {back:.1f} s")
 
 
 def view(source):
@@ -52,4 +36,3 @@ if __name__ == "__main__":
     with scratch() as home:
         catalogue = large_catalogue(Path(home, "catalogue.csv"), ROWS)
         view(catalogue)
-        command(catalogue)
