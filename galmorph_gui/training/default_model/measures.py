@@ -14,6 +14,8 @@ _RESAMPLINGS = 500
 
 def share(hits: pd.Series) -> Figure:
     """With Wilson's interval."""
+    if not len(hits):  # as when a weak model is uncertain of every galaxy
+        return {"value": None, "of": 0}
     interval = binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
     return _figure(hits.mean(), len(hits), *interval)
 
