@@ -51,7 +51,5 @@ if sys.platform != "linux":
     programs.append(program("galmorph-window", False))
 folder = COLLECT(*programs, binaries, datas, name="galmorph")
 if sys.platform == "darwin":
-    kinds = [{"CFBundleTypeExtensions": ["fits", "fit", "fts", "fz"], "CFBundleTypeRole": "Viewer"}]
-    about = {"version": version("galmorph-gui"), "info_plist": {"CFBundleDocumentTypes": kinds}}
     # The bundle starts the first program that it is given.
-    BUNDLE(programs[-1], folder, name="GalMorph.app", icon=icon, **about)
+    BUNDLE(programs[-1], folder, name="GalMorph.app", icon=icon, version=version("galmorph-gui"))

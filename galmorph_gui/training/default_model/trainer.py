@@ -88,7 +88,7 @@ class Trainer:
         def loss_of(batch: Tensor) -> Tensor:
             views = standardised(self._disturbed(self._rows(batch), _POLISHING_HARSHNESS)[0])
             with torch.no_grad():
-                maps = before(views)
+                maps: Tensor = before(views)
             return F.mse_loss(after(views), maps) / maps.var((0, 2, 3)).mean()
 
         fit(
