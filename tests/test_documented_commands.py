@@ -100,7 +100,7 @@ def test_the_recipes_take_their_arguments(command, monkeypatch):
     monkeypatch.setattr(argparse.ArgumentParser, "parse_args", stop_after_parsing)
     monkeypatch.setattr(sys, "argv", [name, *arguments])
     monkeypatch.syspath_prepend(ROOT)
-    monkeypatch.delitem(sys.modules, name, raising=False)
+    monkeypatch.delitem(sys.modules, f"{name}.__main__", raising=False)
     with pytest.raises(SystemExit) as stop:
         runpy.run_module(name.removesuffix(".py"), run_name="__main__")
     assert stop.value.code == 0

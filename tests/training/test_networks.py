@@ -110,10 +110,11 @@ def test_the_default_models_recipe_from_files_to_onnx(data, tmp_path, monkeypatc
 
     trainer, schedule = Trainer(examples, fisheye, torch.device("cpu")), Schedule(1, 16, 1e-3)
     teacher = trainer.tune("test_resnet", schedule, tmp_path / "teacher.pt", Monitor())
-    student = trainer.tune(
-        "test_efficientnet", schedule, tmp_path / "student.pt", Monitor(), teacher
-    )
-    trainer.polish(student, schedule, tmp_path / "pruned.pt", Monitor())
+    student = trainer.tune("efficientnet_b0", schedule, tmp_path / "student.pt", Monitor(), teacher)
+    lessons = trainer.answers(student, trainer.plain_training)
+    trainer.prune(student)
+    trainer.streamline(student, schedule, tmp_path / "first-stages.pt", Monitor())
+    trainer.polish(student, lessons, schedule, tmp_path / "polished.pt", Monitor())
     trainer.calibrate(student)
     deployed = Deployed(student)
     # Training and inference see the same pixels, and give the same answers.
