@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from skimage.segmentation import watershed
 
 from galmorph_gui.arrays import Array
 
 DETECTION_SIGMAS = 5.0
 OUTLINE_SIGMAS = 2.0
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +19,10 @@ class Basins:
     labels: Array  # (H, W)
     peaks: Array  # (basin, 2): the row and column of each peak; row 0 is unused
     saddles: Array  # (n, 4): two touching basins, and the row and column of their highest pass
+    first_faint: int  # from this basin on, the peaks are too low to be objects of their own
 
     def joined(self, light: Array, *, min_pass: float, min_dip: float) -> Array:
-        """For each basin, the basin at the peak of the object that it belongs to.
+        """For each basin, the basin at the peak of the object that it belongs to, or 0.
 
         A peak stands alone only if the pass to a brighter one lies below `min_pass` of its
         height, and by more than `min_dip`.
@@ -44,23 +45,42 @@ class Basins:
                 summits[fainter] = brighter
                 if level > min_pass * heights[fainter] or heights[fainter] - level < min_dip:
                     owners[fainter] = top(owners, one)
-        return np.array([top(owners, basin) for basin in range(len(owners))])
+        found = np.array([top(owners, basin) for basin in range(len(owners))])
+        return np.where(found < self.first_faint, found, 0)
 
 
 def find_basins(light: Array, noise: float) -> Basins | None:
-    """Flood sky-subtracted light from each significant peak. None if there is no such peak."""
-    is_peak = (light == cv2.dilate(light, np.ones((3, 3)))) & (light > DETECTION_SIGMAS * noise)
-    # A saturated core is one peak, however many pixels share its value.
-    count, plateaus, _, middles = cv2.connectedComponentsWithStats(is_peak.astype(np.uint8))
-    if count == 1:
+    """Of sky-subtracted light. None if no peak is significant."""
+    if not light.max() > DETECTION_SIGMAS * noise:
         return None
+    is_lit = light > OUTLINE_SIGMAS * noise
+    is_peak = is_lit & (light == cv2.dilate(light, _NEIGHBOURS))
+    # A saturated core is one peak, however many pixels share its value.
+    count, plateaus, _, middles = cv2.connectedComponentsWithStats(is_peak.view(np.uint8))
     heights = np.full(count, np.inf)
     heights[plateaus[is_peak]] = light[is_peak]
     order = np.argsort(-heights, kind="stable")
-    markers = np.argsort(order).astype(np.int32)[plateaus]
-    labels = watershed(-light, markers, mask=light > OUTLINE_SIGMAS * noise)
+    labels = np.zeros(light.shape, np.intp)
+    cells, summits = _climb(light, is_lit, is_peak)
+    labels.flat[cells] = np.argsort(order)[plateaus.take(summits)]
     peaks = np.rint(np.nan_to_num(middles[order, ::-1])).astype(int)
-    return Basins(labels, peaks, _saddles(labels, light))
+    first_faint = np.count_nonzero(heights > DETECTION_SIGMAS * noise)
+    return Basins(labels, peaks, _saddles(labels, light), int(first_faint))
+
+
+def _climb(light: Array, is_lit: Array, is_peak: Array) -> tuple[Array, Array]:
+    """The flat index of each lit cell, and of the peak that the steepest way up from it reaches.
+
+    scikit-image's watershed takes longer to import than all the rest of classifying a file.
+    """
+    cells = np.flatnonzero(is_lit)
+    cells = cells[light.take(cells).argsort()]
+    ranks = np.zeros(light.shape, np.float32)
+    ranks.flat[cells] = np.arange(len(cells))
+    above = np.where(is_peak, ranks, cv2.dilate(ranks, _NEIGHBOURS)).take(cells).astype(np.intp)
+    while ((further := above[above]) != above).any():
+        above = further
+    return cells, cells[above]
 
 
 def _saddles(labels: Array, light: Array) -> Array:

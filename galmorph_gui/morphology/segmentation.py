@@ -133,12 +133,13 @@ def _central_object(
     basins: Basins, owners: Array, objects: Array, light: Array, target: Array
 ) -> int:
     """The object with the best mix of brightness and nearness to the target."""
+    peaks, owners = basins.peaks[: basins.first_faint], owners[: basins.first_faint]
     flux = np.bincount(objects.ravel(), light.ravel(), len(owners))
-    to_peak = np.hypot(*(basins.peaks[:, ::-1] - target).T)
+    to_peak = np.hypot(*(peaks[:, ::-1] - target).T)
     to_nearest_knot = to_peak.copy()
     np.minimum.at(to_nearest_knot, owners, to_peak)
     distance = (to_peak + to_nearest_knot) / 2 + 0.02 * max(light.shape)
-    score = flux * light[basins.peaks[:, 0], basins.peaks[:, 1]] / distance**2.5
+    score = flux * light[peaks[:, 0], peaks[:, 1]] / distance**2.5
     return int(np.argmax(score[1:])) + 1
 
 

@@ -20,7 +20,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import eval_gegenbauer
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.cores import available_cores
@@ -173,7 +172,10 @@ def _basis(size: int, order: int, real: str) -> _Basis:
 
 def _vertical_factor(order: int, y: Array, w: Array) -> Array:
     """(p, k, point): w^k C_(p−k)^(k+1)(y), and zero where k > p."""
-    p, k = (index[:, None] for index in np.tril_indices(order + 1))
     factor = np.zeros((order + 1, order + 1, len(y)))
-    factor[p[:, 0], k[:, 0]] = w**k * eval_gegenbauer(p - k, k + 1.0, y)
+    factor[0, 0] = 1
+    for p in range(1, order + 1):  # Gegenbauer's recurrence
+        k = np.arange(p)[:, None]
+        factor[p, :p] = (2 * p * y * factor[p - 1, :p] - (p + k) * factor[p - 2, :p]) / (p - k)
+        factor[p, p] = w**p
     return factor

@@ -1,8 +1,11 @@
+import cv2
 import numpy as np
 import pytest
+from skimage.segmentation import watershed
 
 from galmorph_gui import read_image, segment
 from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.morphology.basins import find_basins
 from galmorph_gui.morphology.cutout import crop_square, whole_frame
 from galmorph_gui.morphology.segmentation import image_flags
 from galmorph_gui.morphology.simulator import Sersic, simulate
@@ -115,3 +118,13 @@ def test_any_array_gives_a_source_or_none():
 def test_a_sloping_sky_does_not_swell_the_outline():
     sloping = DISC + np.linspace(0, 1.5, 240) + np.linspace(0, 0.5, 240)[:, None]
     assert segment(sloping).radius == pytest.approx(segment(DISC).radius, rel=0.05)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_basins_are_those_of_scikit_images_watershed(seed):
+    light = cv2.GaussianBlur(np.random.default_rng(seed).normal(size=(70, 90)), (0, 0), 2)
+    basins = find_basins(light, noise=0.02)
+    markers = np.zeros(light.shape, int)
+    markers[*basins.peaks[1:].T] = np.arange(1, len(basins.peaks))
+    assert len(basins.peaks) > 20
+    assert (basins.labels == watershed(-light, markers, 2, mask=light > 0.04)).all()
