@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from common import DATA, median_seconds
 
-from galmorph_gui.classify.batch import classify_files
-from galmorph_gui.classify.library import find_model
+from galmorph_gui import load_model, read_image
+from galmorph_gui.classify.result import Result
 from galmorph_gui.review.item import Item
 from galmorph_gui.review.likeness import Likeness
 from galmorph_gui.review.query import REVIEW_QUEUE, Query
@@ -15,7 +15,7 @@ from galmorph_gui.training.datasets import Dataset, Example
 from galmorph_gui.training.quick.graphs import DefaultGraph
 from galmorph_gui.training.quick.lesson import Lesson
 
-GRAPH = DefaultGraph()
+GRAPH, MODEL = DefaultGraph(), load_model()
 CLASSES = GRAPH.manifest.classes
 
 
@@ -24,8 +24,8 @@ def classified(name, split=None):
     table = pd.read_csv(DATA / name / "labels.csv").dropna(subset="label")
     table = table[table["split"] == split] if split else table
     paths, items, labels = [str(DATA / name / file) for file in table["file"]], [], []
-    results = classify_files(paths, find_model(), keep_embeddings=True)
-    for (path, result), label in zip(results, table["label"], strict=True):
+    results = (Result(MODEL.classify(read_image(path))) for path in paths)
+    for path, result, label in zip(paths, results, table["label"], strict=True):
         if result.prediction.label:
             items.append(item := Item(path))
             item.set_result(result)

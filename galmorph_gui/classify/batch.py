@@ -30,13 +30,12 @@ def classify_files(
     *,
     workers: int | None = None,
     monitor: Monitor | None = None,
-    keep_embeddings: bool = False,
     edits: Edits = NO_EDITS,
     scheduler: str | None = None,
 ) -> Generator[tuple[str, Result], None, None]:
     """Each path, in order, with its result. What the journal already holds is not done again.
 
-    Embeddings go to a journal that takes them. With `keep_embeddings`, new results have them too.
+    Embeddings go only to a journal that takes them.
     The journal holds only unedited results, so that it stays true when an edit is undone.
     """
 
@@ -44,8 +43,7 @@ def classify_files(
         result = journal.recall(path) if journal else None
         return None if result and result.object_key in edits else result
 
-    wants_embeddings = keep_embeddings or bool(journal and journal.takes_embeddings)
-    task = _Classifier(manifest, edits, wants_embeddings).steps()
+    task = _Classifier(manifest, edits).steps()
     if scheduler:
         outcomes = map_on_cluster(task, paths, scheduler=scheduler, known=recall)
     else:
@@ -56,7 +54,7 @@ def classify_files(
             # A recalled result has no file state, and an edited one is not the file's own.
             if journal and result.file_state and result.object_key not in edits:
                 journal.add(path, result)
-            yield path, result if keep_embeddings else result.without_embedding()
+            yield path, result.without_embedding()
 
 
 class _Work(NamedTuple):
@@ -69,8 +67,8 @@ class _Work(NamedTuple):
 class _Classifier:
     """Runs in a worker, and imports the heavy libraries only there."""
 
-    def __init__(self, manifest: Manifest, edits: Edits, gives_embeddings: bool) -> None:
-        self.manifest, self._edits, self._gives_embeddings = manifest, edits, gives_embeddings
+    def __init__(self, manifest: Manifest, edits: Edits) -> None:
+        self.manifest, self._edits = manifest, edits
 
     @cached_property
     def model(self) -> "Model":
@@ -97,5 +95,4 @@ class _Classifier:
     def classify(self, work: _Work) -> Result:
         from galmorph_gui.classify.analysis import classify_source
 
-        result = classify_source(self.model, work.image, work.source, work.state, work.features)
-        return result if self._gives_embeddings else result.without_embedding()
+        return classify_source(self.model, work.image, work.source, work.state, work.features)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from galmorph_gui.classify.worker import CRASHED, Result, attempt
+from galmorph_gui.classify.worker import CRASHED, Value, attempt, unless_fatal
 from galmorph_gui.errors import GalMorphError, ImageError
 
 _FILES_PER_JOB, _JOBS_PER_THREAD = 16, 4
@@ -16,12 +16,12 @@ _SECONDS_TO_CONNECT = 15
 
 
 def map_on_cluster(
-    task: Callable[[str], Result],
+    task: Callable[[str], Value],
     paths: Iterable[str],
     *,
     scheduler: str,
-    known: Callable[[str], Result | None],
-) -> Generator[tuple[str, Result | ImageError], None, None]:
+    known: Callable[[str], Value | None],
+) -> Generator[tuple[str, Value | ImageError], None, None]:
     """As `map_files`. Dask gives a lost worker's jobs to others."""
     try:
         from distributed import Client, KilledWorker
@@ -55,12 +55,7 @@ def map_on_cluster(
                     part, new, future = jobs.popleft()
                     fresh = iter(outcomes(new, future))
                     for path, result in part:
-                        outcome = next(fresh) if result is None else result
-                        if isinstance(outcome, GalMorphError) and not isinstance(
-                            outcome, ImageError
-                        ):
-                            raise outcome
-                        yield path, outcome
+                        yield path, unless_fatal(next(fresh)) if result is None else result
     except GalMorphError:
         raise
     except Exception as error:  # Dask passes on whatever its network and its workers raise

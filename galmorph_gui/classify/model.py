@@ -71,8 +71,10 @@ class Model:
 
     def evidence(self, image: SkyImage, source: Source | None) -> Evidence | None:
         """Where the label came from. None without a label, or if `manifest.has_evidence` is not."""
-        loaded, label = self._stages[0], self.predict(image, source).label
-        if source is None or label is None or not self.manifest.has_evidence:
+        loaded = self._stages[0]
+        if not (
+            self.manifest.has_evidence and source and (label := self.predict(image, source).label)
+        ):
             return None
         assert isinstance(loaded.features, FisheyeFeatures)
         return find_evidence(

@@ -23,6 +23,7 @@ FLAGS = {
     "missing-band": "A band of the cube is empty, so the model saw the others in grey.",
     "first-plane": "The file is a cube, and only its first plane was used.",
 }
+OPINION_FLAGS = ("uncertain", "unfamiliar")  # they hint at the label, so blind mode hides them
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ def write_regions(path: Path, labelled: Iterable[tuple[Field, FieldSource, str |
         radius = ring_radius(Address.of(source.path).box or Box(0, 0, 0, 0))
         y = source.y + 1 if field.is_fits else field.height - source.y
         shape = f"image;circle({source.x + 1:.2f},{y:.2f},{radius:.2f})"
-        if field.arcseconds:
+        if field.arcseconds and source.ra is not None:
             shape = (
                 f'icrs;circle({source.ra:.7f},{source.dec:.7f},{radius * field.arcseconds:.3f}")'
             )

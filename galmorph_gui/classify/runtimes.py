@@ -2,7 +2,8 @@
 
 import io
 import os
-from typing import Protocol
+from types import ModuleType
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -10,6 +11,13 @@ from galmorph_gui.arrays import Array
 
 _ACCELERATORS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 _EXTERNAL_WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
+
+
+def load_onnxruntime() -> ModuleType:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    return cast(ModuleType, onnxruntime)
 
 
 class Runtime(Protocol):
@@ -21,9 +29,7 @@ class Runtime(Protocol):
 
 class OnnxRuntime:
     def __init__(self, weights: bytes) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
+        onnxruntime = load_onnxruntime()
         options = onnxruntime.SessionOptions()
         # Batches get a process per core; one thread also keeps every answer reproducible.
         options.intra_op_num_threads = 1

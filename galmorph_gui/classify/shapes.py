@@ -1,92 +1,20 @@
-"""The shape statistics of one file, in the image's own units and the sky's, and their row."""
+"""The shape statistics of one source, in its image's own units and the sky's."""
 
 import math
-from collections.abc import Generator, Iterable
-from contextlib import closing
-from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
-from galmorph_gui.classify.pool import map_files
-from galmorph_gui.errors import GalMorphError
+from galmorph_gui.classify.measurement import OUTLINE, RADII, RATIOS, Measurement
 from galmorph_gui.images.bearings import bearings_of
-from galmorph_gui.images.edit import NO_EDITS, Edits
 from galmorph_gui.images.quality import read_quality
-from galmorph_gui.images.reader import read_edited
 from galmorph_gui.images.sky_image import SkyImage
-from galmorph_gui.morphology.segmentation import image_flags, segment
+from galmorph_gui.morphology.segmentation import image_flags
 from galmorph_gui.morphology.shapes.apertures import Ellipse
 from galmorph_gui.morphology.shapes.flags import SHAPE_FLAGS, raised
 from galmorph_gui.morphology.shapes.framing import cut_stamp, frame
 from galmorph_gui.morphology.shapes.psf import Psf
 from galmorph_gui.morphology.shapes.statistics import Shape, measure_stamp
 from galmorph_gui.morphology.source import Grid, Source
-from galmorph_gui.progress import Monitor
-from galmorph_gui.tables.columns import Columns, Row
-
-_RATIOS = ("concentration", "asymmetry", "smoothness", "gini", "m20", "signal_to_noise")
-_RADII = (
-    "petrosian_radius", "petrosian_semimajor", "half_light_radius", "half_light_semimajor",
-    "r20", "r80",
-)  # fmt: skip
-_OUTLINE = ("ellipticity", "position_angle_deg", "sky_position_angle_deg")
-_UNITS = ("px", "arcsec")
-STATISTICS = (
-    *_RATIOS,
-    *(f"{radius}_{unit}" for radius in _RADII for unit in _UNITS),
-    *_OUTLINE,
-    "sersic_index",
-    *(f"sersic_radius_{unit}" for unit in _UNITS),
-    *(f"sersic_{name}" for name in _OUTLINE),
-    "sersic_chi2",
-)
-_PLACE = ("x", "y", "ra", "dec")
-MEASURE_COLUMNS: Columns = [
-    ("path", str),
-    *((name, float) for name in _PLACE + STATISTICS),
-    *((name, str) for name in ("planes", "flags", "error")),
-]
-
-
-@dataclass(frozen=True)
-class Measurement:
-    values: dict[str, float] = field(default_factory=dict)  # by column; only those that exist
-    flags: tuple[str, ...] = ()
-    planes: tuple[str, ...] = ()  # the error and quality HDUs that were used
-    error: str | None = None
-
-    @classmethod
-    def of(cls, outcome: "Measurement | GalMorphError") -> "Measurement":
-        return cls(error=str(outcome)) if isinstance(outcome, GalMorphError) else outcome
-
-    @property
-    def cells(self) -> Row:
-        """The row from its statistics on."""
-        numbers = map(self.values.get, STATISTICS)
-        return [*numbers, ";".join(self.planes), ";".join(self.flags), self.error]
-
-    def row(self, path: str) -> Row:
-        return [path, *map(self.values.get, _PLACE), *self.cells]
-
-
-def measure_files(
-    paths: Iterable[str],
-    psf: Psf | None,
-    *,
-    workers: int | None = None,
-    monitor: Monitor | None = None,
-    edits: Edits = NO_EDITS,
-) -> Generator[tuple[str, Measurement], None, None]:
-    task = partial(measure_file, psf=psf, edits=edits)
-    with closing(map_files(task, paths, workers=workers, monitor=monitor)) as outcomes:
-        for path, outcome in outcomes:
-            yield path, Measurement.of(outcome)
-
-
-def measure_file(path: str, psf: Psf | None = None, edits: Edits = NO_EDITS) -> Measurement:
-    image = read_edited(path, edits)
-    return measure_source(path, image, segment(image), psf)
 
 
 def measure_source(
@@ -125,8 +53,8 @@ def _values(shape: Shape, image: SkyImage, place: Grid, scale: float | None) -> 
     values = {"x": x + first, "y": y + first, "ra": ra, "dec": dec} | _outline(
         shape.ellipse, image, x, y
     )
-    values |= {name: getattr(shape, name) for name in _RATIOS}
-    radii = {name: getattr(shape, name) for name in _RADII}
+    values |= {name: getattr(shape, name) for name in RATIOS}
+    radii = {name: getattr(shape, name) for name in RADII}
     if fit := shape.sersic:
         radii["sersic_radius"] = fit.radius
         fitted = {"index": fit.index, "chi2": fit.chi_squared} | _outline(fit.ellipse, image, x, y)
@@ -148,4 +76,4 @@ def _outline(ellipse: Ellipse, image: SkyImage, x: float, y: float) -> dict[str,
 
         on_sky = float(position_angle(*np.radians([*here, *along])).deg)
     angles = (from_right - 90) % 180, on_sky % 180
-    return dict(zip(_OUTLINE, (1 - ellipse.axis_ratio, *angles), strict=True))
+    return dict(zip(OUTLINE, (1 - ellipse.axis_ratio, *angles), strict=True))

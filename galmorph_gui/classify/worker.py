@@ -3,12 +3,14 @@
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import reduce
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -16,7 +18,7 @@ from galmorph_gui.errors import GalMorphError, ImageError
 from galmorph_gui.progress import Cancelled
 
 Given = TypeVar("Given")
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 MOST_TOGETHER = 8
 _GATHERING_SECONDS = 0.03  # large images take longer to read, so that few are ever held at once
@@ -50,7 +52,8 @@ class Worker:
         self.connection, theirs = context.Pipe()
         settings = theirs, self._steps, self._niceness
         self.process = context.Process(target=_serve, args=settings, daemon=True)
-        self.process.start()
+        with _interrupts_held():
+            self.process.start()
         theirs.close()
         self.has_started = False
 
@@ -79,10 +82,8 @@ class Worker:
         if not self.has_started:
             self.has_started = True
             return {}
-        if isinstance(outcome, GalMorphError) and not isinstance(outcome, ImageError):
-            raise outcome
         index, path = self.queue.popleft()
-        return {index: (path, outcome)}
+        return {index: (path, unless_fatal(outcome))}
 
     def _recover(self) -> dict[int, tuple[str, Any]]:
         """Blame the first file that waits, unless others may have been under way with it."""
@@ -104,6 +105,20 @@ class Worker:
         self.process.kill()
         self.process.join()
         self.connection.close()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process inherits the hold, which covers the time until it can ignore Ctrl+C itself."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # its start would lift the hold
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(connection: Connection, steps: Steps, niceness: int) -> None:
@@ -138,7 +153,7 @@ def _next_outcomes(connection: Connection, steps: Steps) -> list[Any]:
     return values
 
 
-def attempt(task: Callable[[Given], Result], given: Given) -> Result | GalMorphError:
+def attempt(task: Callable[[Given], Value], given: Given) -> Value | GalMorphError:
     """The task's result, or its failure as a value, so that one file spoils no other."""
     try:
         return task(given)
@@ -146,3 +161,10 @@ def attempt(task: Callable[[Given], Result], given: Given) -> Result | GalMorphE
         return error
     except Exception as error:
         return ImageError(f"The image could not be analysed ({type(error).__name__}: {error}).")
+
+
+def unless_fatal(outcome: Value | GalMorphError) -> Value | ImageError:
+    """Raises an error that is not one image's own, since it would meet every other too."""
+    if isinstance(outcome, GalMorphError) and not isinstance(outcome, ImageError):
+        raise outcome
+    return outcome

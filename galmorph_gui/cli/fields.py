@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from galmorph_gui.classify.fields import Field, FieldSource, Positions, survey_field
+from galmorph_gui.classify.fields import Field, FieldSource, survey_field
 from galmorph_gui.classify.manifest import Manifest
 from galmorph_gui.classify.pool import map_files
+from galmorph_gui.classify.positions import Positions
 from galmorph_gui.classify.regions import write_regions
 from galmorph_gui.classify.result import Result, result_columns, result_row
 from galmorph_gui.cli import common

@@ -2,8 +2,12 @@
 
 import argparse
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from galmorph_gui.cli import common
+
+if TYPE_CHECKING:
+    from galmorph_gui.morphology.shapes.psf import Psf
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,17 +23,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from galmorph_gui.classify.shapes import MEASURE_COLUMNS, measure_files
-    from galmorph_gui.morphology.shapes.psf import Psf, PsfImage, Seeing
+    from galmorph_gui.classify.measurement import MEASURE_COLUMNS, measure_files
 
     total = common.count_images(options.paths, options.output)
-    psf: Psf | None = None
-    if options.seeing is not None:
-        psf = Seeing.parse(options.seeing)
-    elif options.psf is not None:
-        psf = PsfImage.read(options.psf)
+    psf = None if options.seeing is None and options.psf is None else _psf(options)
     edits = common.edits_of(options.project)
     paths = common.images_in(options.paths, options.output)
     with closing(measure_files(paths, psf, workers=options.workers, edits=edits)) as measurements:
         rows = (measurement.row(path) for path, measurement in measurements)
         return common.write_image_rows(options.output, MEASURE_COLUMNS, rows, total)
+
+
+def _psf(options: argparse.Namespace) -> "Psf":
+    from galmorph_gui.morphology.shapes.psf import PsfImage, Seeing
+
+    return Seeing.parse(options.seeing) if options.psf is None else PsfImage.read(options.psf)

@@ -37,8 +37,9 @@ def run(options: argparse.Namespace) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise GalMorphError("There is no display for the window. `galmorph classify` needs none.")
     if sys.platform == "win32":  # there, its libraries fail to load after Qt's
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime  # noqa: F401
+        from galmorph_gui.classify.runtimes import load_onnxruntime
+
+        load_onnxruntime()
     from galmorph_gui.ui.application import run_window
 
     return run_window(options.paths, options.project)

@@ -16,8 +16,7 @@ class Bearings(NamedTuple):
 
 def bearings_of(image: SkyImage) -> Bearings | None:
     """At the image's middle."""
-    x, y = (side / 2 for side in image.pixels.shape[1::-1])
-    places = [image.sky_position(x + dx, y + dy) for dx, dy in ((0, 0), (1, 0), (0, 1))]
+    places = image.sky_positions(np.divide(image.pixels.shape[1::-1], 2) + np.eye(3, 2, -1))
     if None in places:
         return None
     middle, *others = np.array(places)

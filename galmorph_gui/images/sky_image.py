@@ -1,6 +1,7 @@
 """An image in memory, whatever file it came from."""
 
 import hashlib
+import math
 import re
 import warnings
 from contextlib import suppress
@@ -132,13 +133,14 @@ class SkyImage:
                 return None
         return wcs if wcs.has_celestial else None
 
+    def sky_positions(self, points: Array) -> list[tuple[float, float] | None]:
+        """ICRS right ascension and declination in degrees of each x and y, where known."""
+        if self.wcs is not None and len(points):
+            with suppress(ValueError, AttributeError):  # a frame that is not on the sky, as solar
+                sky = self.wcs.pixel_to_world(*points.T).icrs
+                pairs = zip(sky.ra.deg.tolist(), sky.dec.deg.tolist(), strict=True)
+                return [pair if math.isfinite(sum(pair)) else None for pair in pairs]
+        return [None] * len(points)
+
     def sky_position(self, x: float, y: float) -> tuple[float, float] | None:
-        """ICRS right ascension and declination in degrees, where known."""
-        if self.wcs is None:
-            return None
-        try:
-            position = self.wcs.pixel_to_world(x, y).icrs
-        except (ValueError, AttributeError):  # a frame that is not on the sky, such as solar
-            return None
-        ra, dec = float(position.ra.deg), float(position.dec.deg)
-        return (ra, dec) if np.isfinite(ra + dec) else None
+        return self.sky_positions(np.array([[x, y]]))[0]

@@ -11,7 +11,7 @@ MIN_RADIUS = 4.0  # pixels; a smaller source is too small to judge
 _CROP_MARGIN = 1.1
 
 
-def measure_source(cells: Array, light: Array, grid: Grid) -> dict[str, Any]:
+def measure_extent(cells: Array, light: Array, grid: Grid) -> dict[str, Any]:
     """Those fields of a Source."""
     centre, radius, extent = _measure(cells, light)
     x, y = grid.to_image(centre)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from galmorph_gui.images.sky_image import SkyImage, to_grey
-from galmorph_gui.morphology.extent import measure_source
+from galmorph_gui.morphology.extent import measure_extent
 from galmorph_gui.morphology.source import Source
 
 
@@ -24,7 +24,7 @@ def retouched(image: SkyImage, source: Source) -> Source | None:
         light = to_grey(source.tone.apply(grid.sample(image.analysed_pixels))).clip(0.01, 1)
         neighbours = (source.neighbour_cells | source.cells) & ~cells  # what was erased is masked
         source = replace(
-            source, cells=cells, neighbour_cells=neighbours, **measure_source(cells, light, grid)
+            source, cells=cells, neighbour_cells=neighbours, **measure_extent(cells, light, grid)
         )
     if edit.crop:
         crop_x, crop_y, half_size = edit.crop

@@ -8,7 +8,7 @@ import numpy as np
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import LUMA, SkyImage, to_grey
 from galmorph_gui.morphology.basins import OUTLINE_SIGMAS, Basins, find_basins
-from galmorph_gui.morphology.extent import measure_source
+from galmorph_gui.morphology.extent import measure_extent
 from galmorph_gui.morphology.retouching import retouched
 from galmorph_gui.morphology.source import Grid, Source
 from galmorph_gui.morphology.tone import (
@@ -115,7 +115,7 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
         colour = _mean_within(cells, binned) - sky
         peaks *= np.clip(colour / (colour @ LUMA), 1e-3, None) / TYPICAL_COLOUR
     return Source(
-        **measure_source(cells, light, grid),
+        **measure_extent(cells, light, grid),
         tone=Tone(sky, peaks, strength),
         image_shape=image.pixels.shape[:2],
         grid=grid,

@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.classify.photometric import Answers, with_columns
+from galmorph_gui.classify.photometric import Answers
 from galmorph_gui.photometry.catalogue import KEY_STEPS, PLACE_KEY, Catalogue
 from galmorph_gui.photometry.diagram import Boundaries
 from galmorph_gui.photometry.sample import on_sphere
 from galmorph_gui.review.annotation import Annotation
+from galmorph_gui.tables.new_columns import with_columns
 
 _SAME_PLACE = 0.5  # arcseconds
 

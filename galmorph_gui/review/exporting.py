@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.measurement import STATISTICS, measure_files
 from galmorph_gui.classify.result import Result, result_columns, result_row
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.images.sections import Address
@@ -75,8 +76,6 @@ def catalogue_rows(items: Sequence[Item], manifest: Manifest, monitor: Monitor) 
 
 def measured_columns(manifest: Manifest) -> Columns:
     """A catalogue's, and then those of `measure`."""
-    from galmorph_gui.classify.shapes import STATISTICS
-
     remarks = [(f"shape_{name}", str) for name in ("planes", "flags", "error")]
     return [*catalogue_columns(manifest), *((name, float) for name in STATISTICS), *remarks]
 
@@ -84,8 +83,6 @@ def measured_columns(manifest: Manifest) -> Columns:
 def measured_rows(
     items: Sequence[Item], manifest: Manifest, psf: "Psf | None", monitor: Monitor
 ) -> Generator[Row, None, None]:
-    from galmorph_gui.classify.shapes import measure_files
-
     rows = catalogue_rows(items, manifest, monitor)
     edits = edits_in({str(item.object_key): item.annotation for item in items})
     paths = (item.path for item in items)

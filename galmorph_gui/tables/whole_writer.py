@@ -1,6 +1,5 @@
 """Write a table that is whole in memory, with its columns as they were read."""
 
-import gzip
 import io
 import warnings
 from pathlib import Path
@@ -31,9 +30,6 @@ def write_whole(path: Path, table: pa.Table) -> None:
     with writing(path) as stream:
         if kind == "CSV":
             write_whole_csv(stream, table)
-        elif kind == "gzipped CSV":
-            with gzip.GzipFile("", "wb", 4, stream) as packed:
-                write_whole_csv(packed, table)  # type: ignore[arg-type]
         else:
             try:
                 _write_typed(stream, _with_types(table), kind)

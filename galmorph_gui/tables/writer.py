@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from galmorph_gui.errors import TableError
 from galmorph_gui.safe_writing import replacing
@@ -17,7 +17,7 @@ from galmorph_gui.tables.spool import Spool
 
 FORMATS = {
     ".csv": "CSV",
-    ".csv.gz": "gzipped CSV",
+    ".csv.gz": "CSV",
     ".fits": "FITS",
     ".fit": "FITS",
     ".vot": "VOTable",
@@ -74,8 +74,13 @@ def write_table(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
+    """Packed, if the name ends in .gz."""
     with _plain_errors(path), replacing(path) as partial, partial.open("wb") as stream:
-        yield stream
+        if path.suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", 4, stream) as packed:
+                yield cast(IO[bytes], packed)
+        else:
+            yield stream
 
 
 @contextmanager
@@ -90,9 +95,6 @@ def _write_spool(stream: IO[bytes], spool: Spool, kind: str) -> None:
     rows = (row for chunk in spool.chunks() for row in chunk)
     if kind == "CSV":
         write_csv(stream, spool.columns, rows)
-    elif kind == "gzipped CSV":
-        with gzip.GzipFile("", "wb", 6, stream) as packed:
-            write_csv(packed, spool.columns, rows)  # type: ignore[arg-type]
     else:
         from galmorph_gui.tables.astronomy_formats import WRITERS  # slow to import
 

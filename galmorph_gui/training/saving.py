@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,16 +32,21 @@ def save_trained(
     **about: Any,
 ) -> Manifest:
     """`about` has the manifest's other fields."""
+    manifest = Manifest(folder.absolute(), model_name(folder), stages, **about)
+    return save_scored(manifest, metrics, summary, {**weights, REPORT_FILE: report.encode()})
+
+
+def save_scored(
+    manifest: Manifest, metrics: dict[str, Any], summary: str, files: Mapping[str, bytes]
+) -> Manifest:
     headline = {"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]}
-    manifest = Manifest(folder.absolute(), model_name(folder), stages, metrics=headline, **about)
-    return save_model(manifest, {**weights, **_metrics_file(metrics), REPORT_FILE: report.encode()})
+    return save_model(replace(manifest, metrics=headline), {**files, **_metrics_file(metrics)})
 
 
 def finish_bundled(manifest: Manifest, test_scores: Mapping[str, Any]) -> dict[str, Any]:
     """Add its scores on the `test` split, drop its report, and give all its metrics."""
-    (
-        manifest.folder / REPORT_FILE
-    ).unlink()  # its worst mistakes are the data set's, not ours to ship
+    # Its worst mistakes are the data set's, not ours to ship.
+    (manifest.folder / REPORT_FILE).unlink()
     metrics = {
         **json.loads((manifest.folder / METRICS_FILE).read_bytes()),
         "test_split": test_scores,

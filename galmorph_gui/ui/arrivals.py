@@ -27,11 +27,7 @@ class Arrivals(QObject):
 
     def start(self, paths: list[str], project: Path | None) -> None:
         projects = [Path(path) for path in paths if path.endswith(SUFFIX)]
-        tables = [path for path in paths if path.lower().endswith(_TABLES)]
-        if tables:
-            self._catalogues.open(tables[0])
-        images = [path for path in paths if not (path.endswith(SUFFIX) or path in tables)]
-        self._session.start(images, project or next(iter(projects), None))
+        self._session.start(self._open_table_among(paths), project or next(iter(projects), None))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):
@@ -47,7 +43,13 @@ class Arrivals(QObject):
     def _open(self, paths: list[str]) -> None:
         if paths[0].endswith(SUFFIX):
             self._session.open_project(Path(paths[0]), create=False)
-        elif paths[0].lower().endswith(tuple(FORMATS) if self._view.isChecked() else _TABLES):
+        elif self._view.isChecked() and FORMATS.get(Path(paths[0]).suffix.lower()) == "FITS":
             self._catalogues.open_dropped(paths)
-        else:
-            self._session.open(paths)
+        elif images := self._open_table_among(paths):
+            self._session.open(images)
+
+    def _open_table_among(self, paths: list[str]) -> list[str]:
+        """Gives those that are neither tables nor projects."""
+        if tables := [path for path in paths if path.lower().endswith(_TABLES)]:
+            self._catalogues.open(tables[0])
+        return [path for path in paths if not (path.endswith(SUFFIX) or path in tables)]

@@ -1,12 +1,13 @@
 """A labelled bar for each class."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from galmorph_gui.classify.prediction import Prediction
 from galmorph_gui.ui.theme import NO_PEN, class_colour, theme
 
 
@@ -66,3 +67,16 @@ def count_bars(counts: Mapping[str, int]) -> list[Bar]:
 def percent(share: float) -> str:
     """Never 100%: no model is that sure."""
     return f"{min(share, 0.99):.0%}"
+
+
+def share_bars(classes: Iterable[str], shares: Mapping[str, float]) -> list[Bar]:
+    """Empty ones while there are no shares, so that nothing jumps when they arrive."""
+    return [Bar(name, shares[name], percent(shares[name])) for name in shares] or [
+        Bar(name, 0, "") for name in classes
+    ]
+
+
+def in_brief(prediction: Prediction | None) -> str:
+    if prediction is None or prediction.confidence is None:
+        return ""
+    return f"{prediction.label}  {percent(prediction.confidence)}"

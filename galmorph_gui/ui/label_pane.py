@@ -10,7 +10,7 @@ from galmorph_gui.review.item import NO_ANNOTATION, Item
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.theme import class_colour, dot
+from galmorph_gui.ui.theme import class_dot
 
 
 class LabelPane(widgets.Card):
@@ -63,7 +63,7 @@ class LabelPane(widgets.Card):
         self.buttons = {}
         for number, (name, key) in enumerate([*self._session.store.classes, (UNSURE, "U")]):
             press = partial(self._press, name)
-            made = widgets.key_button(name, key, press, dot(class_colour(name)))
+            made = widgets.key_button(name, key, press, class_dot(name))
             self._grid.addWidget(made, *divmod(number, 2))
             self._grid.setColumnStretch(number % 2, 1)
             self.buttons[name] = made

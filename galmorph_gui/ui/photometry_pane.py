@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from galmorph_gui.photometry.flags import FLAGS
-from galmorph_gui.photometry.types import EARLY, LATE
+from galmorph_gui.photometry.types import EARLY, LATE, TYPES
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.bars import Bars, share_bars
 from galmorph_gui.ui.facts import Facts
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class PhotometryPane(widgets.Card):
             verdict = "Not classified"
             if catalogue.is_usable[row]:
                 verdict = "Early type" if p_early > 0.5 else "Late type"
-                bars = [Bar(n, p, percent(p)) for n, p in ((EARLY, p_early), (LATE, 1 - p_early))]
+                bars = share_bars(TYPES, {EARLY: p_early, LATE: 1 - p_early})
                 facts = {
                     title: form.format(catalogue.quantities[name][row]).replace("-", "−")
                     for name, (title, form) in _FACTS.items()

@@ -105,8 +105,8 @@ def _drawn(name: str, colour: str) -> QPixmap:
     return QPixmap.fromImage(QImage.fromData(svg.encode()))
 
 
-def dot(colour: QColor) -> QIcon:
-    return icon("dot", colour.name())
+def class_dot(name: str) -> QIcon:
+    return icon("dot", class_colour_code(name))
 
 
 NO_PEN = Qt.PenStyle.NoPen

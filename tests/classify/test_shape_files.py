@@ -9,7 +9,8 @@ from astropy.io import fits
 from astropy.wcs import WCS
 
 from galmorph_gui import read_image, segment
-from galmorph_gui.classify.shapes import MEASURE_COLUMNS, measure_file, measure_source
+from galmorph_gui.classify.measurement import MEASURE_COLUMNS, measure_file
+from galmorph_gui.classify.shapes import measure_source
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.shapes import framing

@@ -4,7 +4,8 @@ import pytest
 from astropy.io import fits
 
 from galmorph_gui import read_image
-from galmorph_gui.classify.fields import Positions, survey_field
+from galmorph_gui.classify.fields import survey_field
+from galmorph_gui.classify.positions import Positions
 from galmorph_gui.errors import TableError
 from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.detection import detect_sources

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from astropy.table import Table
 
+from galmorph_gui.classify.worker import Worker
 from galmorph_gui.cli import main
 from galmorph_gui.errors import ProjectError
 from galmorph_gui.locations import BUNDLED_MODELS
@@ -175,6 +176,15 @@ def test_a_signal_stops_a_batch_cleanly(data, tmp_path, number):
     assert run.returncode == 128 + number and "Traceback" not in said
     assert said.endswith("stopped. Add --resume to go on from here.\n")
     assert list(tmp_path.iterdir()) == [journal] and saved_rows(journal)
+
+
+def test_ctrl_c_does_not_reach_a_worker_that_is_starting():
+    worker = Worker(os.path.basename)
+    for _ in range(20):
+        os.kill(worker.process.pid, signal.SIGINT)
+        time.sleep(0.005)
+    assert worker.call("a/b") == "b"
+    worker.stop()
 
 
 def test_a_signal_stops_training_and_keeps_the_earlier_model(out):

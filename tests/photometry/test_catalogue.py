@@ -5,12 +5,13 @@ from astropy.coordinates import SkyCoord
 from astropy.table import Table
 
 from galmorph_gui.classify.library import find_model, list_models
-from galmorph_gui.classify.photometric import classify_catalogue, with_columns
+from galmorph_gui.classify.photometric import classify_catalogue
 from galmorph_gui.errors import ModelError, TableError
 from galmorph_gui.photometry.catalogue import read_catalogue
 from galmorph_gui.photometry.physics import BANDS
 from galmorph_gui.review.annotation import Annotation
 from galmorph_gui.review.catalogue_labels import corrections
+from galmorph_gui.tables.new_columns import with_columns
 
 EXTINCTIONS = [f"extinction_{band}" for band in BANDS]
 

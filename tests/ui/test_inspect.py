@@ -37,9 +37,9 @@ def test_the_first_start_offers_samples_that_are_outlined_decomposed_and_classif
     )
 
 
-def test_dropping_copies_and_arrow_keys_step(launch, samples):
-    user, content = launch(), QMimeData()
-    content.setUrls([QUrl.fromLocalFile(samples)])
+def drop(user, *paths):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = (
         Qt.DropAction.MoveAction | Qt.DropAction.CopyAction,
         content,
@@ -50,6 +50,18 @@ def test_dropping_copies_and_arrow_keys_step(launch, samples):
         QApplication.sendEvent(user.window, event)
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
     user.wait()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_catalogue_dropped_with_images_opens_beside_them(launch, samples, tmp_path, order):
+    (table := tmp_path / "galaxy.csv").write_text("u,g,r,i,z\n19.6,17.7,16.8,16.4,16.1\n")
+    drop(user := launch(), *[table, samples / "hubble_1.png"][::order])
+    assert user.shown == ["hubble_1.png"]
+    assert user.session.catalogue.review.counts == {"early": 1, "late": 0}
+
+
+def test_dropping_copies_and_arrow_keys_step(launch, samples):
+    drop(user := launch(), samples)
     user.press("Right", "Right", "Right", "Left")
     assert user.window.inspect.viewer.name.text() == "hubble_3.png"
     user.press("End", "Right")

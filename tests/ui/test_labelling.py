@@ -2,13 +2,16 @@ import csv
 import sqlite3
 from contextlib import closing
 
+from PIL import Image, ImageOps
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit, QTableWidgetItem
 
+from galmorph_gui.classify.prediction import FLAGS
 from galmorph_gui.errors import ProjectError
 from galmorph_gui.review.project import Project
 from galmorph_gui.ui.dialogs.classes import ClassesDialog
+from galmorph_gui.ui.gallery.tile import describe
 
 
 def test_fast_keys_each_label_the_right_image(launch, samples):
@@ -127,6 +130,15 @@ def test_the_table_sorts_and_shares_the_selection(launch, samples):
         None,
     ]
     assert table.currentIndex().row() == 3
+
+
+def test_blind_mode_hides_the_flags_that_hint_at_the_label(launch, samples, tmp_path):
+    ImageOps.invert(Image.open(samples / "hubble_1.png")).save(negative := tmp_path / "a.png")
+    user = launch(negative)
+    pane, item = user.window.inspect.classification, user.collection.current
+    assert FLAGS["unfamiliar"] in pane.flags.text()
+    user.press("B")
+    assert FLAGS["unfamiliar"] not in pane.flags.text() + describe(item, blind=True)
 
 
 def test_blind_mode_hides_the_model_everywhere(launch, samples):

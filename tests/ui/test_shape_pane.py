@@ -3,7 +3,7 @@ import csv
 import pytest
 from astropy.io import fits
 
-from galmorph_gui.classify.shapes import measure_file
+from galmorph_gui.classify.measurement import measure_file
 from galmorph_gui.morphology.shapes.flags import SHAPE_FLAGS
 from galmorph_gui.morphology.shapes.psf import Seeing
 

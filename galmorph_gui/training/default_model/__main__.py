@@ -1,7 +1,6 @@
 """Rebuild the default model from the labelled data sets."""
 
 import argparse
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from galmorph_gui.training.default_model.trainer import Trainer
 from galmorph_gui.training.devices import choose_device
 from galmorph_gui.training.loop import Schedule
 from galmorph_gui.training.onnx_export import to_onnx
+from galmorph_gui.training.saving import save_scored
 
 STUDENT, TEACHER = "efficientnet_b0.ra_in1k", "convnext_tiny.fb_in22k_ft_in1k"
 # Chosen on the validation split.
@@ -87,9 +87,7 @@ def export(network: Network, features: FisheyeFeatures, images: int, folder: Pat
 def add_scores(manifest: Manifest, data: Path, split: str) -> None:
     metrics = score_model(manifest, data, split)
     summary = f"{metrics['accuracy']:.1%} on Galaxy Zoo 2’s {split} split"
-    headline = {"summary": summary, "accuracy": metrics["accuracy"], "tss": metrics["tss"]}
-    text = json.dumps(metrics, indent=2) + "\n"
-    save_model(replace(manifest, metrics=headline), {"metrics.json": text.encode()})
+    save_scored(manifest, metrics, summary, {})
     print(summary)
 
 

@@ -31,7 +31,7 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(0.2)
         self.heads = nn.Linear(width, sum(_HEADS.values()))
 
-    def freeze_first_stages(self) -> None:
+    def freeze_earliest_layers(self) -> None:
         """Those of an EfficientNet. They settle early, and take 40% of a CPU's time."""
         if isinstance(self.encoder, timm.models.EfficientNet):
             for name in ("conv_stem", "bn1", "blocks.0", "blocks.1"):

@@ -161,7 +161,7 @@ class Trainer:
     ) -> None:
         def save_time(progress: float) -> None:
             if self.device.type == "cpu" and progress > 0.3:
-                network.freeze_first_stages()
+                network.freeze_earliest_layers()
 
         network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         fit(

@@ -1,5 +1,6 @@
 """The counts of each type, the sample cuts, and the three-way method's boundaries."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout
 
 from galmorph_gui.photometry.diagram import Boundaries, Corner
@@ -77,6 +78,5 @@ class BoundariesPane(widgets.Card):
         for field, value in zip(
             self.fields, (*boundaries.early, *boundaries.late_spiral), strict=True
         ):
-            field.blockSignals(True)
-            field.setValue(value)
-            field.blockSignals(False)
+            with QSignalBlocker(field):
+                field.setValue(value)

@@ -13,7 +13,7 @@ from galmorph_gui.review.catalogue_rows import Review
 from galmorph_gui.tables.cells import to_text, typed
 from galmorph_gui.ui.plain_table import DECORATION, DISPLAY, NO_PARENT, Index, PlainTable
 from galmorph_gui.ui.state.lane import Lane
-from galmorph_gui.ui.theme import class_colour, dot
+from galmorph_gui.ui.theme import class_dot
 
 
 def _quantity(name: str) -> Callable[[Review], Array | None]:
@@ -59,7 +59,7 @@ class _Rows(QAbstractTableModel):
         values = _ANSWERS[self.names[column]][1](self.review)
         value: Any = "" if values is None else values[row]
         if isinstance(value, str):
-            return value if role == DISPLAY else dot(class_colour(value)) if value else None
+            return value if role == DISPLAY else class_dot(value) if value else None
         return f"{value:.3f}" if role == DISPLAY and np.isfinite(value) else None
 
 

@@ -22,7 +22,7 @@ from galmorph_gui.ui.catalogue.summary_pane import BoundariesPane, SummaryPane
 from galmorph_gui.ui.catalogue.table import RowsTable
 from galmorph_gui.ui.photometry_pane import PhotometryPane
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.theme import class_colour, dot
+from galmorph_gui.ui.theme import class_dot
 
 _HINT = "Drag to select · right-drag to pan · double-click to open an image"
 
@@ -43,7 +43,7 @@ class CatalogueView(widgets.View):
         self.filter = widgets.choice(FILTERS, "Which rows to show")
         self.count = widgets.text(role="muted")
         self.early, self.late = (
-            widgets.key_button(name, key, actions[name].trigger, dot(class_colour(name)))
+            widgets.key_button(name, key, actions[name].trigger, class_dot(name))
             for name, key in ((EARLY, "1"), (LATE, "2"))
         )
         self.image = widgets.button("Open its image", actions["open_image"].trigger)

@@ -68,7 +68,8 @@ class FieldCommands(QObject):
         session, path = self._session, self._field
 
         def survey(monitor: Monitor) -> "Field":
-            from galmorph_gui.classify.fields import Positions, survey_field
+            from galmorph_gui.classify.fields import survey_field
+            from galmorph_gui.classify.positions import Positions
 
             task = partial(survey_field, positions=Positions.read(table) if table else None)
             ((_, field),) = map_files(task, [path], monitor=monitor)

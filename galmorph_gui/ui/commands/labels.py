@@ -14,7 +14,7 @@ from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.dialogs.classes import ClassesDialog
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.theme import class_colour, dot
+from galmorph_gui.ui.theme import class_dot
 
 
 class LabelCommands(QObject):
@@ -54,7 +54,7 @@ class LabelCommands(QObject):
             self._actions.on_images.removeAction(old)
             old.deleteLater()
         for name, key in self._session.store.classes:
-            action = QAction(dot(class_colour(name)), widgets.caption(name), self)
+            action = QAction(class_dot(name), widgets.caption(name), self)
             action.setShortcut(QKeySequence(key))
             action.setAutoRepeat(False)
             self._actions.on_images.addAction(action)

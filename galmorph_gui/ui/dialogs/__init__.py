@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.storage import REPORT_FILE
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
 
@@ -71,4 +72,4 @@ def show_text(parent: QWidget, title: str, content: str) -> None:
 
 
 def open_report(manifest: Manifest) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(manifest.folder / "report.html"))
+    QDesktopServices.openUrl(QUrl.fromLocalFile(manifest.folder / REPORT_FILE))

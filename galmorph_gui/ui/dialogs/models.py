@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QListWidgetItem
 from galmorph_gui.classify import storage
 from galmorph_gui.classify.library import is_bundled
 from galmorph_gui.classify.manifest import MANIFEST_FILE, Manifest
+from galmorph_gui.classify.storage import REPORT_FILE
 from galmorph_gui.ui import dialogs, widgets
 from galmorph_gui.ui.state.session import Session
 from galmorph_gui.ui.theme import icon
@@ -68,7 +69,7 @@ class ModelsDialog(QDialog):
         self.about.setText("\n\n".join(filter(None, lines)))
         for own_only in (self.rename, self.delete, self.export):
             own_only.setEnabled(not is_bundled(manifest.folder))
-        self.report.setEnabled((manifest.folder / "report.html").exists())
+        self.report.setEnabled((manifest.folder / REPORT_FILE).exists())
 
     def _change(self, work: Callable[[], object]) -> None:
         session = self._session

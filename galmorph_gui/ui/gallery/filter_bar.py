@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from galmorph_gui.classify.prediction import FLAGS, UNCERTAIN_BELOW
+from galmorph_gui.classify.prediction import FLAGS, OPINION_FLAGS, UNCERTAIN_BELOW
 from galmorph_gui.review.query import (
     MOST_SIMILAR,
     MOST_UNUSUAL,
@@ -30,8 +30,7 @@ _GIVES_THE_MODEL_AWAY = {
     "Model’s label",
     "Confidence",
     "Flags",
-    "uncertain",
-    "unfamiliar",
+    *OPINION_FLAGS,
 }
 
 

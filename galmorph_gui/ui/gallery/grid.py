@@ -140,7 +140,8 @@ class Grid(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (at := self._position_at(event.pos())) is not None:
-            words = widgets.tooltip(tile.describe(self._collection.shown[at]))
+            item, query = self._collection.shown[at], self._collection.query
+            words = widgets.tooltip(tile.describe(item, blind=query.blind))
             QToolTip.showText(event.globalPos(), words, self.viewport(), self.area_of(at))
             return True
         return super().viewportEvent(event)

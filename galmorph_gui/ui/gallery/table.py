@@ -17,7 +17,7 @@ from galmorph_gui.review.query import ORDERS
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui.plain_table import DECORATION, DISPLAY, NO_PARENT, Index, PlainTable
 from galmorph_gui.ui.state.collection import Collection
-from galmorph_gui.ui.theme import class_colour, dot
+from galmorph_gui.ui.theme import class_dot
 
 # Each column is named after its order, and has a width and a way to write its value.
 _COLUMNS: dict[str, tuple[int, Callable[[Any], str]]] = {
@@ -59,7 +59,7 @@ class _Rows(QAbstractTableModel):
             return None
         if role == DISPLAY:
             return _COLUMNS[name][1](value)
-        return dot(class_colour(value)) if name.endswith("label") else None
+        return class_dot(value) if name.endswith("label") else None
 
 
 class Table(PlainTable):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
-from galmorph_gui.classify.prediction import FLAGS
+from galmorph_gui.classify.prediction import FLAGS, OPINION_FLAGS
 from galmorph_gui.review.item import Item
 from galmorph_gui.ui.bars import percent
 from galmorph_gui.ui.theme import DARK, NO_PEN, SKY, class_colour, theme
@@ -50,8 +50,8 @@ def draw_selection(painter: QPainter, area: QRect, *, is_current: bool, has_focu
     painter.drawRoundedRect(QRectF(area).adjusted(-1, -1, 1, 1), 3, 3)
 
 
-def describe(item: Item) -> str:
-    flags = [FLAGS[flag] for flag in item.flags if flag != "uncertain"]
+def describe(item: Item, *, blind: bool) -> str:
+    flags = [FLAGS[flag] for flag in item.flags if not (blind and flag in OPINION_FLAGS)]
     said = item.annotation
     lines = [item.name, item.error, *flags, *said.notes.values(), ", ".join(said.tags)]
     return "\n".join(filter(None, lines))

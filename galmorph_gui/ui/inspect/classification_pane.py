@@ -1,11 +1,11 @@
 """The model's answer: its label, a bar for each class, and its flags in plain words."""
 
-from galmorph_gui.classify.prediction import FLAGS, Prediction
+from galmorph_gui.classify.prediction import FLAGS, OPINION_FLAGS, Prediction
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.bars import Bars, in_brief, percent, share_bars
 from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.state.session import Session
-from galmorph_gui.ui.theme import class_colour, dot
+from galmorph_gui.ui.theme import class_dot
 
 
 class ClassificationPane(widgets.Card):
@@ -33,7 +33,7 @@ class ClassificationPane(widgets.Card):
         prediction = inspection.result.prediction if inspection else Prediction()
         flags, label = prediction.flags, prediction.label
         if session.collection.query.blind:
-            flags = tuple(flag for flag in flags if flag != "uncertain")
+            flags = tuple(flag for flag in flags if flag not in OPINION_FLAGS)
             prediction, title = Prediction(), "Hidden"
             meaning = "Blind mode hides the model’s answer. Press B to show it."
         elif label and manifest:
@@ -51,10 +51,9 @@ class ClassificationPane(widgets.Card):
         self.meaning.setText(meaning)
         self.confidence.setText(percent(prediction.confidence) if prediction.confidence else "")
         self._dot.setVisible(bool(prediction.label))
-        self._dot.setPixmap(dot(class_colour(label or "")).pixmap(16, 16))
-        shares = dict.fromkeys(manifest.classes if manifest else (), 0.0) | prediction.probabilities
+        self._dot.setPixmap(class_dot(label or "").pixmap(16, 16))
         self.bars.set_bars(
-            [Bar(name, p, percent(p) if prediction.label else "") for name, p in shares.items()]
+            share_bars(manifest.classes if manifest else (), prediction.probabilities)
         )
         self.flags.setText("\n".join(FLAGS[flag] for flag in flags))
         self.flags.setVisible(bool(flags))
@@ -65,7 +64,5 @@ class ClassificationPane(widgets.Card):
         }
         for other in session.shelf.others():
             opinion = session.inspector.opinions.get(other.name) if prediction.label else None
-            facts[other.name] = (
-                f"{opinion.label}  {percent(opinion.confidence or 0)}" if opinion else ""
-            )
+            facts[other.name] = in_brief(opinion)
         self.opinions.set_facts(facts)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCursor, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -116,11 +116,10 @@ class EditBar(QWidget):
 
     def _show_threshold(self) -> None:
         if not self.threshold.isSliderDown():
-            self.threshold.blockSignals(True)
-            self.threshold.setValue(
-                round(_STEPS_PER_DOUBLING * math.log2(self._editor.edit.threshold))
-            )
-            self.threshold.blockSignals(False)
+            with QSignalBlocker(self.threshold):
+                self.threshold.setValue(
+                    round(_STEPS_PER_DOUBLING * math.log2(self._editor.edit.threshold))
+                )
 
     def _reset(self) -> None:
         if self._canvas.isVisible():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.ui.plots import pen, style_plot
@@ -26,9 +26,8 @@ class Histogram(pg.PlotWidget):  # type: ignore[misc]
 
     def show_values(self, edges: Array, counts: Array, limits: tuple[float, float]) -> None:
         self._counts.setData(edges, np.log10(counts + 1))
-        self.region.blockSignals(True)
-        self.region.setRegion(limits)
-        self.region.blockSignals(False)
+        with QSignalBlocker(self.region):
+            self.region.setRegion(limits)
         self.setXRange(min(edges[0], limits[0]), max(edges[-1], limits[1]), 0.04)
 
     def _report(self) -> None:

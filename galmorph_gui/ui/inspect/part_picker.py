@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from galmorph_gui.images.sections import Address
@@ -46,12 +47,11 @@ class PartPicker(QWidget):
             return
         if address.hdu is None:
             self._usual = address.file, image.hdu
-        self.plane.blockSignals(True)
-        is_first = "first-plane" in image.flags
-        self.plane.setRange(int(is_first), image.planes)
-        self.plane.setSpecialValueText("" if is_first else "All planes")
-        self.plane.setValue(0 if address.plane is None else address.plane + 1)
-        self.plane.blockSignals(False)
+        with QSignalBlocker(self.plane):
+            is_first = "first-plane" in image.flags
+            self.plane.setRange(int(is_first), image.planes)
+            self.plane.setSpecialValueText("" if is_first else "All planes")
+            self.plane.setValue(0 if address.plane is None else address.plane + 1)
         if self.hdu.count():
             self.hdu.setCurrentIndex(self.hdu.findData(image.hdu))
         else:

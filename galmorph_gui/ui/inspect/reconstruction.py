@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.morphology.spectra import rebuilding_error
+from galmorph_gui.morphology.zernike import DEFAULT_ORDER, unit_disc, zernike_reconstruct
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.inspect.spectrum import ORDER
 from galmorph_gui.ui.picture import Picture
 
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ class Reconstruction(widgets.Card):
         self.cutout = Picture("Cutout", "The crop square, in grey")
         self.rebuilt = Picture("Rebuilt", "The sum of the moments up to the chosen order")
         self.residual = Picture("Residual", "Cutout minus rebuilt: orange is more, blue is less")
-        self.slider = widgets.slider("The highest order to rebuild from", 0, ORDER, ORDER)
+        self.slider = widgets.slider(
+            "The highest order to rebuild from", 0, DEFAULT_ORDER, DEFAULT_ORDER
+        )
         self.order, self.error = widgets.text(role="strong"), widgets.text(role="muted")
         for label, widest in ((self.order, "Order 400"), (self.error, "error 100.00%")):
             label.setFixedWidth(label.fontMetrics().horizontalAdvance(widest))
@@ -56,9 +59,6 @@ class Reconstruction(widgets.Card):
         self.order.setText(f"Order {order}")
         if self._galaxy is None:
             return
-        from galmorph_gui.morphology.spectra import rebuilding_error
-        from galmorph_gui.morphology.zernike import unit_disc, zernike_reconstruct
-
         grey, moments, tone = self._galaxy
         rebuilt = zernike_reconstruct(moments, len(grey), order=order)
         shown = tone(rebuilt)

@@ -8,15 +8,14 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.morphology.spectra import P, Q
+from galmorph_gui.morphology.zernike import DEFAULT_ORDER
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.plots import pen, style_plot
 from galmorph_gui.ui.theme import theme
 
-ORDER = 45
 FLOOR = -4  # the axis starts at 10⁻⁴
-_P, _SLOT = np.tril_indices(ORDER + 1)
-_Q = 2 * _SLOT - _P
-_X = _P + 0.9 * (_SLOT - _P / 2) / (_P + 1)  # each order gets the same width
+_X = P + 0.45 * Q / (P + 1)  # each order gets the same width
 _HINT = "click a moment to see it"
 _KEYS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Return
 
@@ -39,8 +38,8 @@ class Spectrum(widgets.Card):
         self.plot = pg.PlotWidget(enableMenu=False)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(x=True, y=False)
-        self.plot.setLimits(xMin=-1, xMax=ORDER + 1, minXRange=1)
-        self.plot.setRange(xRange=(-1, ORDER + 1), yRange=(FLOOR, top + 0.3), padding=0)
+        self.plot.setLimits(xMin=-1, xMax=DEFAULT_ORDER + 1, minXRange=1)
+        self.plot.setRange(xRange=(-1, DEFAULT_ORDER + 1), yRange=(FLOOR, top + 0.3), padding=0)
         self.plot.getAxis("bottom").setTickSpacing(5, 1)
         self.plot.getAxis("left").setTicks(power_ticks(FLOOR, 3))
         self.stems, self._tips = (pg.PlotCurveItem(connect="pairs") for _ in range(2))
@@ -59,7 +58,7 @@ class Spectrum(widgets.Card):
             self.picked.connect(self._pop_up)
         theme.changed.connect(self._recolour)
         self._recolour()
-        self.set_order(ORDER)
+        self.set_order(DEFAULT_ORDER)
 
     def set_moments(
         self, moments: Array | None, *, kept: Array | None = None, overlay: Array | None = None
@@ -77,7 +76,7 @@ class Spectrum(widgets.Card):
 
     def set_order(self, order: int) -> None:
         """Fade the moments above an order."""
-        self._unused.setRegion((order + 0.5, ORDER + 2))
+        self._unused.setRegion((order + 0.5, DEFAULT_ORDER + 2))
 
     def zoom_to(self, order: int) -> None:
         """Show only the first few orders."""
@@ -88,7 +87,7 @@ class Spectrum(widgets.Card):
         self._index = index
         if self._moments is not None:
             size = abs(self._moments[index])
-            self.readout.setText(f"p = {_P[index]}, q = {_Q[index]}, |Z| = {size:.3g}")
+            self.readout.setText(f"p = {P[index]}, q = {Q[index]}, |Z| = {size:.3g}")
             self._marker.setData([_X[index]], heights(self._moments[index : index + 1]))
 
     def event(self, event: QEvent) -> bool:
@@ -102,14 +101,14 @@ class Spectrum(widgets.Card):
         self.mark(self._index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        p = int(_P[self._index])
+        p = int(P[self._index])
         step = dict(zip(_KEYS, (-1, 1, p + 1, -p, 0), strict=True)).get(Qt.Key(event.key()))
         if step is None or self._moments is None:
             super().keyPressEvent(event)
         elif event.key() == Qt.Key.Key_Return:
             self.picked.emit(self._index)
         else:
-            self.mark(min(max(self._index + step, 0), len(_P) - 1))
+            self.mark(min(max(self._index + step, 0), len(P) - 1))
 
     def _hover(self, position: QPointF) -> None:
         """The nearest tip on the screen, since stems can lie closer together than pixels."""

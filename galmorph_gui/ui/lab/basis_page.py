@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QCheckBox
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.morphology.spectra import ORDERS, P, Q, moment_index
+from galmorph_gui.morphology.zernike import DEFAULT_ORDER
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.inspect.reconstruction import Reconstruction
-from galmorph_gui.ui.inspect.spectrum import ORDER, Spectrum
+from galmorph_gui.ui.inspect.spectrum import Spectrum
 from galmorph_gui.ui.lab.bench import Bench
 from galmorph_gui.ui.lab.moment import MomentPane
 from galmorph_gui.ui.lab.page import Page, shared
@@ -35,7 +36,7 @@ class BasisPage(Page):
         self.pyramid, self.moment = Pyramid(), MomentPane()
         self.reconstruction, self.spectrum = Reconstruction(), Spectrum(top=1, pops_up=False)
         self.reconstruction.cutout.title = "Galaxy"
-        self.orders_shown = widgets.slider("The highest order in the gallery", 3, ORDER, 7)
+        self.orders_shown = widgets.slider("The highest order in the gallery", 3, DEFAULT_ORDER, 7)
         self.orders_shown.setFixedWidth(140)
         self.order_on, self.repetition_on = QCheckBox(), QCheckBox()
         self.choices = {

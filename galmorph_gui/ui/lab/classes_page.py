@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
+from galmorph_gui.morphology.zernike import DEFAULT_ORDER
 from galmorph_gui.ui import widgets
 from galmorph_gui.ui.actions import Actions
-from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.bars import Bars, share_bars
 from galmorph_gui.ui.facts import Facts
-from galmorph_gui.ui.inspect.spectrum import ORDER
 from galmorph_gui.ui.lab.bench import HIDDEN, Bench
 from galmorph_gui.ui.lab.census import GROUPINGS, LEAST_PER_CLASS, Census, Question, Tally
 from galmorph_gui.ui.lab.density_charts import DensityCharts
@@ -29,7 +29,7 @@ class ClassesPage(Page):
         self._bench, self._session, self._actions = bench, session, actions
         self.census, self.tally = Census(session, self), Tally(None, 0, [])
         self._shown_order = 0
-        self.order = widgets.slider("The order whose moments are summed", 0, ORDER, 3)
+        self.order = widgets.slider("The order whose moments are summed", 0, DEFAULT_ORDER, 3)
         self._order_name = widgets.text(role="strong")
         self._order_name.setFixedWidth(self.fontMetrics().horizontalAdvance("Order 400"))
         self.grouping = widgets.choice(GROUPINGS, "Which classes to compare")
@@ -151,12 +151,7 @@ class ClassesPage(Page):
         value = None if strengths is None else float(strengths[self._shown_order])
         shares = {} if value is None else densities.probabilities(value)
         self.charts.mark(value)
-        self.bars.set_bars(
-            [
-                Bar(n, shares.get(n, 0), percent(shares[n]) if shares else "")
-                for n in densities.counts
-            ]
-        )
+        self.bars.set_bars(share_bars(densities.counts, shares))
         if value is None:
             self.value.setText(HIDDEN if bench.is_blind else "No galaxy to mark")
         else:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.morphology.scene import FIGURE_4, FIGURE_6, FIGURE_9, Scene, round_terms
+from galmorph_gui.morphology.zernike import DEFAULT_ORDER
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.inspect.spectrum import ORDER, Spectrum
+from galmorph_gui.ui.inspect.spectrum import Spectrum
 from galmorph_gui.ui.lab.charts import Agreement, Chart
 from galmorph_gui.ui.lab.page import Page, segments, shared
 from galmorph_gui.ui.lab.specimen import Specimen
@@ -59,7 +60,7 @@ class FiguresPage(Page):
     def refresh(self) -> None:
         self.caption.setText(list(_CAPTIONS.values())[self.number])
         (
-            partial(self._simulate, FIGURE_4, partial(self._spectra, ORDER)),
+            partial(self._simulate, FIGURE_4, partial(self._spectra, DEFAULT_ORDER)),
             self._flatten,
             partial(self._simulate, FIGURE_6, partial(self._spectra, 4)),
             partial(self._simulate, FIGURE_9, self._invariance),
@@ -109,7 +110,7 @@ class FiguresPage(Page):
         for specimen in specimens:
             spectrum = Spectrum(f"Spectrum, {specimen.name}", top=1)
             spectrum.set_moments(specimen.moments)
-            if order < ORDER:
+            if order < DEFAULT_ORDER:
                 spectrum.zoom_to(order)
             spectra.append(spectrum)
         return self._table(specimens, spectra)

@@ -5,7 +5,7 @@ from galmorph_gui.morphology.cutout import CUTOUT_SIZE
 from galmorph_gui.morphology.scene import magnitude
 from galmorph_gui.morphology.spectra import Q, power_share
 from galmorph_gui.ui import widgets
-from galmorph_gui.ui.bars import Bar, Bars, percent
+from galmorph_gui.ui.bars import Bars, in_brief, share_bars
 from galmorph_gui.ui.facts import Facts
 from galmorph_gui.ui.inspect.reconstruction import Reconstruction
 from galmorph_gui.ui.inspect.spectrum import Spectrum
@@ -34,12 +34,9 @@ class Answers(widgets.Card):
         is_coming = bench.specimen and not predictions
         answer = f"{manifest.name}: {chosen.label or ('…' if is_coming else 'no answer')}"
         self.label.setText(HIDDEN if bench.is_blind else answer)
-        shares = dict.fromkeys(manifest.classes, 0.0) | chosen.probabilities
-        self.bars.set_bars(
-            [Bar(n, p, percent(p) if chosen.label else "") for n, p in shares.items()]
-        )
+        self.bars.set_bars(share_bars(manifest.classes, chosen.probabilities))
         others = [each.name for each in bench.session.shelf.others()]
-        self.others.set_facts({name: _brief(predictions.get(name)) for name in others})
+        self.others.set_facts({name: in_brief(predictions.get(name)) for name in others})
         self.warning.setText(", ".join(chosen.flags))
         self.warning.setToolTip("\n".join(FLAGS[flag] for flag in chosen.flags))
 
@@ -76,12 +73,6 @@ class SimulatorPage(Page):
             self.reconstruction.set_analysis(None)
         self.spectrum.set_moments(specimen.moments if specimen else None)
         self.physics.set_facts(_physics(specimen) if specimen else {})
-
-
-def _brief(prediction: Prediction | None) -> str:
-    if prediction is None or prediction.confidence is None:
-        return ""
-    return f"{prediction.label}  {percent(prediction.confidence)}"
 
 
 def _physics(specimen: Specimen) -> dict[str, str]:

@@ -100,12 +100,8 @@ class Inspector(QObject):
             )
 
     def close(self) -> None:
-        if self.examiner.reader:
-            self.examiner.reader.interrupt()
-        self.lane.close()
+        self.lane.close(waiting_on=self.examiner.reader)
         self.opinion_lane.close()
-        if self.examiner.reader:
-            self.examiner.reader.stop()
 
     def _edit_of(self, item: Item, key: str | None) -> Edit:
         if (draft := self.draft) and draft[0] is item:

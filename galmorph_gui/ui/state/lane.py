@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from galmorph_gui.classify.worker import Worker
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.progress import Cancelled
 
@@ -87,13 +88,18 @@ class Lane(QObject):
         """From the worker: have the GUI thread make a call."""
         self._posted.emit(call)
 
-    def close(self, *, finish_waiting: bool = False) -> None:
+    def close(self, *, finish_waiting: bool = False, waiting_on: Worker | None = None) -> None:
+        """A process that its jobs call ends with it."""
+        if waiting_on:
+            waiting_on.interrupt()
         with self._wake:
             self._is_closed = True
             if not finish_waiting:
                 self._waiting.clear()
             self._wake.notify()
         self._thread.join()
+        if waiting_on:
+            waiting_on.stop()
 
     def _receive(self, call: Callable[[], object]) -> None:
         if not self._is_closed:

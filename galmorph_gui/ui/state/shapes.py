@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from galmorph_gui.classify.measurement import Measurement
 from galmorph_gui.classify.worker import attempt
 from galmorph_gui.ui.state.examiner import Inspection
 from galmorph_gui.ui.state.inspector import Inspector
 
 if TYPE_CHECKING:  # the window opens before these are imported
-    from galmorph_gui.classify.shapes import Measurement
     from galmorph_gui.morphology.shapes.psf import Psf
 
 
@@ -61,13 +61,13 @@ class Shapes(QObject):
         if self._is_watched and not self.measurement and (inspection := self._inspector.inspection):
             self._lane.submit(partial(_measure, inspection, self.psf), self._publish, key="shapes")
 
-    def _publish(self, measurement: "Measurement | None") -> None:
+    def _publish(self, measurement: Measurement | None) -> None:
         self.measurement = measurement
         self.measured.emit()
 
 
-def _measure(inspection: Inspection, psf: "Psf | None") -> "Measurement":
-    from galmorph_gui.classify.shapes import Measurement, measure_source
+def _measure(inspection: Inspection, psf: "Psf | None") -> Measurement:
+    from galmorph_gui.classify.shapes import measure_source
 
     if not (inspection.image and inspection.analysis):
         return Measurement()

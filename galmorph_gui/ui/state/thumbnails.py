@@ -49,11 +49,7 @@ class Thumbnails(QObject):
         self._unreadable.clear()
 
     def close(self) -> None:
-        if self._maker:
-            self._maker.interrupt()
-        self.lane.close()
-        if self._maker:
-            self._maker.stop()
+        self.lane.close(waiting_on=self._maker)
 
     def _make_next(self) -> None:
         """The inspector goes first. If it is slow, only the file that it is reading waits."""

@@ -17,11 +17,14 @@ if TYPE_CHECKING:
     from galmorph_gui.training.photometry.sample import Sample
 
 
+Datasets = Callable[[Settings], list["Dataset"]]
+
+
 @dataclass
 class Plan:
     """Each page fills in its part."""
 
-    datasets: Callable[[Settings], list["Dataset"]] | None = None
+    datasets: Datasets | None = None
     sample: "Sample | None" = None  # in their place, for photometry
     make_runs: Callable[[str], list[Training]] = lambda device: []
     has_networks: bool = False

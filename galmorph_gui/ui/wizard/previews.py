@@ -1,7 +1,7 @@
 """Read a source of labelled galaxies, and say what it holds. All this runs off the GUI thread."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,6 +15,7 @@ from galmorph_gui.progress import Monitor
 from galmorph_gui.review.catalogue_rows import Review
 from galmorph_gui.training.settings import PAPER_COUNTS, Settings
 from galmorph_gui.ui.qimages import to_image
+from galmorph_gui.ui.wizard.page import Datasets
 
 if TYPE_CHECKING:
     from galmorph_gui.training.datasets import Dataset
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from galmorph_gui.training.photometry.sample import Sample
 
 _SAMPLES, _SAMPLE_SIDE, _CLASSES_SHOWN = 8, 52, 12
-
-Datasets = Callable[[Settings], list["Dataset"]]
 
 
 class Preview(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from galmorph_gui.classify.storage import METRICS_FILE
 from galmorph_gui.training.published import PHOTOMETRIC_FIGURES, published_for
 from galmorph_gui.training.settings import METHODS, Settings
 from galmorph_gui.ui import dialogs, widgets
@@ -40,7 +41,7 @@ class ResultsPage(Page):
     def enter(self) -> None:
         models = self.plan.models
         columns = [
-            _figures(json.loads((each.folder / "metrics.json").read_bytes())) for each in models
+            _figures(json.loads((each.folder / METRICS_FILE).read_bytes())) for each in models
         ]
         titles = list(dict.fromkeys(title for column in columns for title in column))
         self.table.setRowCount(len(titles))
