@@ -1,6 +1,5 @@
 """Start Qt and show the window."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from galmorph_gui.ui.state.memory import collect_garbage_on_gui_thread, give_back_freed_memory
 from galmorph_gui.ui.window import MainWindow
 
 
@@ -30,25 +30,9 @@ def open_window(paths: list[str], project: Path | None) -> MainWindow:
     os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
     sys.setswitchinterval(0.0001)  # how long a worker thread may keep the GUI thread waiting
     window = MainWindow()
-    _collect_garbage_on_gui_thread(window)
+    collect_garbage_on_gui_thread(window.session)
+    give_back_freed_memory(window.session)
     window.show()
     QApplication.processEvents()  # the rest loads once the welcome page has been painted
     QTimer.singleShot(15, window, lambda: window.start(paths, project))
     return window
-
-
-def _collect_garbage_on_gui_thread(window: MainWindow) -> None:
-    """Qt objects must not be freed by a worker thread, and a sweep of everything stalls."""
-    modules = 0
-
-    def tidy() -> None:
-        nonlocal modules
-        gc.collect(0)
-        if modules != (modules := len(sys.modules)):
-            gc.freeze()  # what imports have made needs no sweeping
-
-    gc.disable()
-    timer = QTimer(window, interval=500)
-    timer.timeout.connect(tidy)
-    timer.start()
-    window.session.collection.opening.connect(lambda: gc.collect())
