@@ -27,16 +27,17 @@ class PhotometryPane(widgets.Card):
         top = widgets.row(widgets.text("Photometry", "heading"), None, self.verdict)
         parts = top, self.bars, self.facts, self.flags, *below
         self.setLayout(widgets.column(*parts, margin=10, spacing=5))
+        self.show_row(None, None)
 
     def show_row(self, answers: "Answers | None", row: int | None, remark: str = "") -> None:
-        bars, facts, warnings, verdict = [], {}, [remark], ""
+        shares, facts, warnings, verdict = {}, {}, [remark], ""
         if answers and row is not None:
             catalogue, p_early = answers.catalogue, answers.p_early[row]
             warnings += [catalogue.errors[row], *(FLAGS[name] for name in answers.flags_of(row))]
             verdict = "Not classified"
             if catalogue.is_usable[row]:
                 verdict = "Early type" if p_early > 0.5 else "Late type"
-                bars = share_bars(TYPES, {EARLY: p_early, LATE: 1 - p_early})
+                shares = {EARLY: p_early, LATE: 1 - p_early}
                 facts = {
                     title: form.format(catalogue.quantities[name][row]).replace("-", "−")
                     for name, (title, form) in _FACTS.items()
@@ -44,7 +45,7 @@ class PhotometryPane(widgets.Card):
                 }
                 facts["Model"] = answers.model.partition("@")[0]
         self.verdict.setText(verdict)
-        self.bars.set_bars(bars)
+        self.bars.set_bars(share_bars(TYPES, shares))
         self.facts.set_facts(facts)
         self.flags.setText("\n".join(filter(None, warnings)))
         self.flags.setVisible(bool(self.flags.text()))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFrame,
+    QGridLayout,
     QLabel,
     QLayout,
     QLineEdit,
@@ -118,6 +119,17 @@ def row(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
 
 def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing)
+
+
+def form(rows: Iterable[tuple[str, QWidget | QLayout]]) -> QGridLayout:
+    """Each title level with the middle of its field, which QFormLayout's are not."""
+    grid = QGridLayout()
+    grid.setSpacing(6)
+    grid.setColumnStretch(1, 1)
+    for line, (title, part) in enumerate(rows):
+        grid.addWidget(text(title), line, 0)
+        grid.addLayout(row(part), line, 1)
+    return grid
 
 
 def _box(

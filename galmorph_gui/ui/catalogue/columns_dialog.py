@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from galmorph_gui.errors import TableError
 from galmorph_gui.photometry.columns import ROLES, ColumnMap, Overrides, map_columns, with_bands
@@ -26,13 +26,13 @@ class ColumnsDialog(QDialog):
                 columns = map_columns(table, {})
         names = ["(none)", *table.column_names]
         self.boxes = {role: widgets.choice(names, f"The column for {role}") for role in ROLES}
-        forms = [QFormLayout() for _ in range(3)]
-        for form in forms:
-            form.setSpacing(6)
-        for number, (role, box) in enumerate(self.boxes.items()):
+        for role, box in self.boxes.items():
             box.setFixedWidth(160)
             box.setCurrentIndex(columns.places.get(role, -1) + 1 if columns else 0)
-            forms[min(2, number // len(BANDS))].addRow(role, box)
+
+        rows, bands = list(self.boxes.items()), len(BANDS)
+        groups = rows[:bands], rows[bands : 2 * bands], rows[2 * bands :]
+        forms = [widgets.column(widgets.form(group), None) for group in groups]
         self.dereddened = QCheckBox("Extinction has been taken off these magnitudes already")
         self.dereddened.setChecked(bool(columns and columns.dereddened))
         hint = "Only the five magnitudes are needed. Radii and redshifts make the answers surer."

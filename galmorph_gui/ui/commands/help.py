@@ -61,8 +61,10 @@ class Keys(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.tree = QTreeWidget(columnCount=2)
         self.tree.setHeaderHidden(True)
+        (bold := self.font()).setBold(True)
         for title, menu in actions.menus.items():
             group = QTreeWidgetItem(self.tree, [title])
+            group.setFont(0, bold)
             for action in menu.actions():
                 keys = [
                     key.toString(QKeySequence.SequenceFormat.NativeText)
@@ -71,7 +73,7 @@ class Keys(QDialog):
                 if keys:
                     QTreeWidgetItem(group, [action.text().replace("&&", "&"), "  or  ".join(keys)])
         self.tree.expandAll()
-        self.tree.resizeColumnToContents(0)
+        self.tree.setColumnWidth(0, self.tree.sizeHintForColumn(0) + 32)
         self.setLayout(widgets.column(self.tree, margin=10))
         self.resize(520, 640)
 

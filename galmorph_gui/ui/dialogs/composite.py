@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from galmorph_gui.progress import Monitor
 from galmorph_gui.ui import dialogs, widgets
@@ -23,11 +23,11 @@ class CompositeDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Colour composite")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, form = session, QFormLayout()
+        self._session = session
         self.fields = [PathField(f"The {hint}") for hint in _BANDS.values()]
         self.save = widgets.button("Save and open…", self._save, "primary")
-        for title, field in zip(_BANDS, self.fields, strict=True):
-            form.addRow(title, field)
+        form = widgets.form(zip(_BANDS, self.fields, strict=True))
+        for field in self.fields:
             field.edit.textChanged.connect(self._enable)
         buttons = widgets.row(None, widgets.button("Cancel", self.reject), self.save)
         self.setLayout(

@@ -26,6 +26,7 @@ class ModelsDialog(QDialog):
         self.list.setIconSize(QSize(16, 16))
         self.list.setFixedWidth(200)
         self.about, self.problem = widgets.text(wrap=True), widgets.text(role="warning", wrap=True)
+        self.name = widgets.Elided("title")
         self.rename = widgets.button("Rename…", self._rename)
         self.delete = widgets.button("Delete…", self._delete)
         self.export = widgets.button("Export…", self._export)
@@ -35,9 +36,11 @@ class ModelsDialog(QDialog):
             *(self.import_, self.export, self.rename, self.delete, self.report),
             *(None, widgets.button("Close", self.close)),
         )
-        body = widgets.row(self.list, widgets.column(self.about, None, self.problem), spacing=16)
+        body = widgets.row(
+            self.list, widgets.column(self.name, self.about, None, self.problem), spacing=16
+        )
         self.setLayout(widgets.column(body, buttons, margin=14, spacing=12))
-        self.resize(680, 400)
+        self.resize(720, 480)
         self.list.currentRowChanged.connect(self._describe)
         session.shelf.changed.connect(self._list)
         session.failed.connect(self.problem.setText)
@@ -61,12 +64,17 @@ class ModelsDialog(QDialog):
         manifest = self._chosen
         accuracy = manifest.metrics.get("summary")
         lines = [
-            manifest.identity,
             manifest.description,
             f"Classes: {', '.join(manifest.classes)}.",
         ]
-        lines += [f"Accuracy: {accuracy}." if accuracy else "", manifest.training_data]
-        self.about.setText("\n\n".join(filter(None, lines)))
+        lines += [
+            f"Accuracy: {accuracy}." if accuracy else "",
+            manifest.training_data and f"It learnt from {manifest.training_data}",
+        ]
+        self.name.setText(manifest.name)
+        self.about.setText(
+            "\n\n".join(filter(None, [*lines, f"In tables it is called {manifest.identity}."]))
+        )
         for own_only in (self.rename, self.delete, self.export):
             own_only.setEnabled(not is_bundled(manifest.folder))
         self.report.setEnabled((manifest.folder / REPORT_FILE).exists())

@@ -24,6 +24,13 @@ FOLDERS, TABLE, PROJECT, GZ2, CATALOGUE, OPEN_CATALOGUE = SOURCES = (
     "Photometry: a labelled catalogue",
     "Photometry: the open catalogue, with this project’s labels",
 )
+_ADVICE = {
+    FOLDERS: "Put each class’s images in a folder named after it, and choose the folder that holds "
+    "those. A class needs four images at the least; twenty are enough for the method quick.",
+    TABLE: "Choose a table with a row for each image. Its files are looked for from its folder.",
+    GZ2: "Choose the release’s three files, or download them.",
+    CATALOGUE: "Choose a table of ugriz magnitudes. Radii and redshifts make the model surer.",
+}
 
 
 class DataPage(Page):
@@ -101,7 +108,8 @@ class DataPage(Page):
         usable = preview if preview and not preview.problem else Preview({}, {}, [], "")
         self.plan.datasets, self.plan.sample = usable.datasets, usable.sample
         self.counts = preview.counts if preview else {}
-        self.notes.setText("\n".join(usable.notes))
+        advice = _ADVICE.get(self.source.currentText(), "")
+        self.notes.setText("\n".join(usable.notes) if preview else advice)
         self.problem.setText(preview.problem if preview else "")
         self.problem.setVisible(bool(self.problem.text()))
         for row, (name, images) in enumerate(preview.pictures.items() if preview else ()):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFileDialog, QWidget
 
 from galmorph_gui.progress import Monitor
 from galmorph_gui.training.settings import PAPER_CUTS
@@ -29,12 +29,9 @@ class Gz2Form(QWidget):
         self.task_box = widgets.choice(_TASKS, "What the model decides")
         self.task_box.currentIndexChanged.connect(self.changed)
         self.download = widgets.button("Download all (3.4 GB)…", self._download)
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        for title, field in self.files.items():
-            form.addRow(title, field)
+        for field in self.files.values():
             field.changed.connect(self.changed)
-        form.addRow("Task", widgets.row(self.task_box, None, self.download))
+        task = widgets.row(self.task_box, None, self.download)
         self.cut_boxes, cuts = {}, widgets.row()
         for name, cut in PAPER_CUTS.items():
             box = QDoubleSpinBox(
@@ -44,7 +41,8 @@ class Gz2Form(QWidget):
             box.valueChanged.connect(self.changed)
             self.cut_boxes[name] = box
             cuts.addWidget(box)
-        form.addRow("Votes above", cuts)
+        form = widgets.form([*self.files.items(), ("Task", task), ("Votes above", cuts)])
+        self.setLayout(widgets.column(form))
 
     @property
     def paths(self) -> tuple[Path, ...] | None:

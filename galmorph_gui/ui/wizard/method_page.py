@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from galmorph_gui.training.devices import HOW_TO_ENABLE_NETWORKS, networks_are_enabled
 from galmorph_gui.training.runs import Training, image_run
@@ -41,21 +41,24 @@ class MethodPage(Page):
         self.oversample = QCheckBox("Oversample the smallest class with its R, G and B moments")
         self.sweep = QCheckBox("Also score every order from 5 to 46")
         self.metadata = PathField("Optional: a table of identifiers and absolute magnitudes")
-        form = QFormLayout()
-        for title, field in {
+        numbers = {
             "75/25 splits": self.repeats,
             "Seed": self.seed,
             "Most epochs": self.epochs,
             "Image size": self.size_box,
             "Zernike order": self.order,
-        }.items():
+        }
+        for field in numbers.values():
             field.setFixedWidth(190)
             field.valueChanged.connect(self.enter)
-            form.addRow(title, field)
+
         for switch in (self.oversample, self.sweep):
             switch.toggled.connect(self.enter)
-            form.addRow("", switch)
-        form.addRow("Magnitudes", self.metadata)
+
+        rows = [(title, widgets.row(field, None)) for title, field in numbers.items()]
+        form = widgets.form(
+            [*rows, ("", self.oversample), ("", self.sweep), ("Magnitudes", self.metadata)]
+        )
         self.metadata.changed.connect(self.enter)
         self.setLayout(widgets.column(*self.methods.values(), self.hint, form, None))
 

@@ -1,6 +1,6 @@
 """Choose one photometric method, or several to compare."""
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from galmorph_gui.training.runs import Training
 from galmorph_gui.training.settings import PHOTOMETRIC_METHODS
@@ -27,9 +27,7 @@ class PhotometryPage(Page):
         self.seed = QSpinBox(minimum=0, maximum=1_000_000)
         self.seed.setFixedWidth(190)
         self.subsets = widgets.field("Optional: conditions such as expAB_r<0.3; redshift<0.05")
-        form = QFormLayout()
-        form.addRow("Seed", self.seed)
-        form.addRow("Also score", self.subsets)
+        form = widgets.form([("Seed", widgets.row(self.seed, None)), ("Also score", self.subsets)])
         hint = widgets.text(_HINT, "muted", wrap=True)
         self.setLayout(widgets.column(*self.methods.values(), 10, form, hint, None))
         for box in self.methods.values():

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from galmorph_gui.training.gz2 import Release
     from galmorph_gui.training.photometry.sample import Sample
 
-_SAMPLES, _SAMPLE_SIDE, _CLASSES_SHOWN = 8, 52, 12
+_SAMPLES, _SAMPLE_SIDE, _CLASSES_SHOWN = 7, 76, 12
 
 
 class Preview(NamedTuple):

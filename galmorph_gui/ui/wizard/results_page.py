@@ -74,7 +74,7 @@ class UsePage(Page):
         what, command = _USES[manifest.reads]
         self._about.setText(
             f"It learnt from {manifest.training_data}\n\nIt will classify the open {what}, and "
-            f"`galmorph {command} --model` takes its name. Classify ▸ Manage Models exports it."
+            f"“galmorph {command} --model” takes its name. Classify ▸ Manage Models exports it."
         )
 
     def use(self) -> None:
@@ -108,4 +108,6 @@ def _figures(metrics: dict[str, Any]) -> dict[str, str]:
         settings = Settings(**metrics["settings"])
         published = published_for(metrics["task"], settings)[settings.method]
         figures["Paper’s accuracy / TSS"] = f"{published.accuracy:.2f} / {published.tss:.2f}"
-    return figures | {"Splits": str(metrics["repeats"]), "Device": metrics["device"]}
+    is_folded = metrics["task"] == "photometry" or metrics["settings"]["method"] == "quick"
+    splits = "cross-validation" if is_folded else str(metrics["repeats"])
+    return figures | {"Splits": splits, "Device": metrics["device"]}
