@@ -11,6 +11,8 @@ import pytest
 from galmorph_gui.locations import RESOURCES
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # where that platform finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
 DATA = Path(__file__).parents[2] / "shared" / "data"

@@ -20,8 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Gives 0 if all went well, 1 if some rows carry an error, and 2 if nothing could be done."""
     multiprocessing.freeze_support()
     command, options = parse(sys.argv[1:] if arguments is None else arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # as the tables are, whatever the locale
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     signals: list[int] = []
     try:
         with nullcontext() if command is _module("window") else _interruptible(signals):

@@ -110,3 +110,8 @@ def test_models_lists_the_default_first(galmorph):
 def test_commands_import_neither_qt_nor_torch(galmorph, samples, command):
     imports = galmorph(*command.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "galmorph_gui.cli" in imports and "PySide6" not in imports and "torch" not in imports
+
+
+def test_messages_are_utf_8_whatever_the_locale(galmorph):
+    done = galmorph("classify", "Å✓.png", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Å✓.png does not exist" in done.stderr

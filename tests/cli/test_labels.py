@@ -6,7 +6,7 @@ import pytest
 @pytest.fixture
 def imported(galmorph, tmp_path):
     def run(content, *options, name="labels.csv"):
-        (tmp_path / name).write_text(content, "utf-8")
+        (tmp_path / name).write_bytes(content.encode())
         return galmorph("labels", "import", name, "--project", "p.galmorph", *options)
 
     return run

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 
@@ -57,6 +58,7 @@ def test_too_few_images_say_what_to_do(train_gz2, tmp_path):
     assert "spiral 12, elliptical 14, odd 44" in done.stderr and not (tmp_path / "gate").exists()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a folder’s name cannot hold markup there")
 def test_the_report_is_offline_complete_and_keeps_names_as_text(galmorph, class_folders, tmp_path):
     (class_folders / "spiral").rename(class_folders / "<b>arms")
     shutil.move(

@@ -79,5 +79,5 @@ def test_copying_overwrites_nothing_and_stays_in_its_folder(samples, tmp_path):
     ]
     for _ in range(2):
         copy_into_class_folders(items, out := tmp_path / "out", Monitor())
-    copies = sorted(str(file.relative_to(out)) for file in out.glob("*/*"))
+    copies = sorted(file.relative_to(out).as_posix() for file in out.glob("*/*"))
     assert copies == ["_._up/hubble_1.png", "spiral/2_hubble_1.png", "spiral/hubble_1.png"]

@@ -40,7 +40,8 @@ def test_csv_columns_get_the_type_that_loses_nothing(tmp_path, suffix):
         ";1;12;-2;12;b\n",
         "utf-8",
     )
-    table = Table.read(out := converted(source, tmp_path / f"out{suffix}"))
+    options = {"encoding": "utf-8"} if suffix == ".ecsv" else {}
+    table = Table.read(out := converted(source, tmp_path / f"out{suffix}"), **options)
     assert read_whole(out, WANTED)["id"].to_pylist() == [1237652946916737117, None]
     assert table["size"].tolist() == [1.5, -2]
     assert [table[name][0] for name in ("huge", "code", "count", "name")] == [

@@ -92,7 +92,7 @@ def test_files_vanish_names_stay_text_and_the_last_keys_are_saved(launch, sample
     tips = [each.toolTip() for each in user.window.findChildren(QWidget)]
     tips = [tip for tip in tips if "amp;" in tip]
     assert tips
-    for tip in (*tips, widgets.tooltip(tile.describe(user.collection.current))):
+    for tip in (*tips, widgets.tooltip(tile.describe(user.collection.current, blind=False))):
         (shown := QTextDocument()).setHtml(tip)
         assert f"{markup}.fits" in shown.toPlainText()
     labels = [each for each in user.window.findChildren(QLabel) if markup in each.text()]

@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 from astropy.io import fits
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -46,7 +46,7 @@ def drop(user, *paths):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.ShiftModifier,
     )
-    for event in (QDragEnterEvent(QPointF(300, 300), *how), QDropEvent(QPointF(300, 300), *how)):
+    for event in (QDragEnterEvent(QPoint(300, 300), *how), QDropEvent(QPointF(300, 300), *how)):
         QApplication.sendEvent(user.window, event)
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
     user.wait()
@@ -124,7 +124,8 @@ def test_each_stretch_limit_and_colour_map_looks_different(launch, data):
         looks = set()
         for _ in range(box.count()):
             user.press(key)
-            looks.add(bytes(viewer.canvas.grab().toImage().constBits()))
+            picture = viewer.canvas.grab().toImage()
+            looks.add(bytes(picture.constBits()))
         assert len(looks) == box.count() - (
             box is viewer.layer.colour_map
         )  # its own colours are grey
