@@ -69,6 +69,8 @@ def one_file():
     large_catalogue(Path("a.csv"), 10)
     # Until one of its names is used, skimage.segmentation imports next to nothing.
     peer = python("import PIL.Image, onnxruntime; from skimage.segmentation import watershed", 5)
+    bare = python("import PIL.Image, onnxruntime, skimage.segmentation", 5)
+    print(f"The bare imports take {bare[0]:.2f} s")
     for command in ("classify a.jpg", "classify a.fits", "zernike a.jpg", "measure a.fits"):
         show(command, peer, 5)
     for command in ("photometry a.csv", "--help"):
@@ -179,7 +181,7 @@ def training():
         drawn = np.random.default_rng(0).permutation(known)[:count]
         rows = (f"{DATA / 'gz2' / row['file']},{row['paper_class']}\n" for row in drawn)
         Path(f"{count}.csv").write_text("file,label\n" + "".join(rows))
-        for method in METHODS if count == 50 else ("zernike-svm", "quick"):
+        for method in METHODS:
             shutil.rmtree("cache", ignore_errors=True)
             options = "--repeats 1 --epochs 1 --image-size 64 --device cpu -o model"
             show(f"train images {count}.csv --method {method} {options}")
