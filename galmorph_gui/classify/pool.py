@@ -50,7 +50,7 @@ def map_files(
             if not busy and not finished:
                 return
             for ready in wait(list(busy), timeout=0 if next_to_give in finished else 0.1):
-                finished.update(busy[ready].take())  # type: ignore[index]
+                finished.update(busy[ready].take())
             while next_to_give in finished:
                 yield finished.pop(next_to_give)
                 next_to_give += 1

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from functools import reduce
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
+from multiprocessing.util import register_after_fork
 from typing import Any, TypeVar
 
 from galmorph_gui.errors import GalMorphError, ImageError
@@ -48,11 +50,13 @@ class Worker:
         self._start()
 
     def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")  # forking a threaded program can hang
+        context: Any = multiprocessing.get_context(method := _start_method())
         self.connection, theirs = context.Pipe()
+        # A fork that held this end open would never learn that its parent has gone.
+        register_after_fork(self.connection, type(self.connection).close)
         settings = theirs, self._steps, self._niceness
         self.process = context.Process(target=_serve, args=settings, daemon=True)
-        with _interrupts_held():
+        with _interrupts_held(method):
             self.process.start()
         theirs.close()
         self.has_started = False
@@ -107,13 +111,20 @@ class Worker:
         self.connection.close()
 
 
+def _start_method() -> str:
+    """Forking is quicker, but can hang a program with threads, such as numpy's or a window's."""
+    is_plain = threading.active_count() == 1 and "numpy" not in sys.modules
+    return "fork" if is_plain and sys.platform == "linux" else "spawn"
+
+
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _interrupts_held(method: str) -> Iterator[None]:
     """A process inherits the hold, which covers the time until it can ignore Ctrl+C itself."""
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # its start would lift the hold
+    if method == "spawn":
+        resource_tracker.ensure_running()  # its start would lift the hold
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -123,6 +134,7 @@ def _interrupts_held() -> Iterator[None]:
 
 def _serve(connection: Connection, steps: Steps, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     if hasattr(os, "nice"):
         os.nice(niceness)  # so that the window comes before a batch

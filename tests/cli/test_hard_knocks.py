@@ -178,6 +178,15 @@ def test_a_signal_stops_a_batch_cleanly(data, tmp_path, number):
     assert list(tmp_path.iterdir()) == [journal] and saved_rows(journal)
 
 
+def test_workers_do_not_outlive_a_killed_batch(data):
+    command = [*GALMORPH, "classify", data / "gz2" / "images", "--workers", "3"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        run.stdout.readline()
+        run.kill()
+        _, said = run.communicate(timeout=60)  # the pipes stay open while any worker lives
+    assert b"Traceback" not in said
+
+
 def test_ctrl_c_does_not_reach_a_worker_that_is_starting():
     worker = Worker(os.path.basename)
     for _ in range(20):
