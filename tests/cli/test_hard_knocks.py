@@ -36,6 +36,13 @@ WRITERS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def no_bytecode(monkeypatch):
+    """Python would keep a cached module that a limit on file sizes had cut short."""
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
 def saved_rows(journal):
     with (
         suppress(sqlite3.Error),
