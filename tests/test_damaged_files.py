@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
+import tifffile
 from astropy.io import fits
 from PIL import Image
 
@@ -49,6 +50,15 @@ def test_images(tmp_path, suffix):
     else:
         with Image.open(RESOURCES / "samples" / "hubble_1.png") as picture:
             picture.save(file)
+    survives(file, lambda path: segment(read_image(path)))
+
+
+@pytest.mark.parametrize(
+    "form", [{}, {"compression": "lzw"}, {"compression": "zlib", "tile": (32, 32)}]
+)
+def test_deep_tiffs(tmp_path, form):
+    pixels = read_image(RESOURCES / "samples" / "hubble_1.png").pixels.astype("u2")
+    tifffile.imwrite(file := tmp_path / "image.tif", pixels, photometric="rgb", **form)
     survives(file, lambda path: segment(read_image(path)))
 
 

@@ -3,7 +3,8 @@
 from galmorph_gui.unpacking import DAMAGED, first_bytes
 
 FITS = (b"SIMPLE ",)
-PICTURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+PICTURES = (b"\xff\xd8\xff", b"\x89PNG", *TIFF)
 
 
 def starts_like_an_image(path: str) -> bool:

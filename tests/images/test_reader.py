@@ -5,6 +5,7 @@ import struct
 import zlib
 
 import cv2
+import imagecodecs
 import numpy as np
 import pytest
 import tifffile
@@ -49,15 +50,56 @@ def test_sixteen_bits_keep_their_depth(tmp_path, suffix, shape):
     assert (read_image(path).pixels == deep).all()
 
 
-@pytest.mark.parametrize("dtype", ["f4", "f8", ">u2", "i2"])
-@pytest.mark.parametrize("pixels", [RGB, RGB[..., 0]])
-def test_scientific_tiffs(tmp_path, dtype, pixels):
-    tifffile.imwrite(
-        path := tmp_path / "a.tif",
-        pixels.astype(dtype),
-        photometric="rgb" if pixels.ndim == 3 else None,
-    )
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", ">u2", "i2", "u4"])
+@pytest.mark.parametrize("compression", [None, "lzw", "zlib"])
+@pytest.mark.parametrize("layout", ["grey", "contig", "separate"])
+def test_scientific_tiffs(tmp_path, dtype, compression, layout):
+    pixels = RGB[..., 0] if layout == "grey" else RGB
+    stored = np.moveaxis(pixels, -1, 0) if layout == "separate" else pixels
+    colour = {} if layout == "grey" else {"photometric": "rgb", "planarconfig": layout}
+    path = tmp_path / "a.tif"
+    tifffile.imwrite(path, stored.astype(dtype), compression=compression, **colour)
     assert (read_image(path).pixels == pixels).all()
+
+
+def test_three_deep_bands_are_colour_even_if_marked_grey(tmp_path):
+    marks = {"photometric": "minisblack", "planarconfig": "contig"}
+    tifffile.imwrite(path := tmp_path / "a.tif", RGB.astype("u2"), **marks)
+    assert (read_image(path).pixels == RGB).all()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_deep_tiff_is_turned_like_any_other(tmp_path, orientation):
+    for dtype in ("u1", "u2"):
+        tags = [(274, "H", 1, orientation)]
+        tifffile.imwrite(tmp_path / dtype, RGB.astype(dtype), photometric="rgb", extratags=tags)
+    assert (read_image(tmp_path / "u2").pixels == read_image(tmp_path / "u1").pixels).all()
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif"])
+def test_transparent_deep_pixels_are_black(tmp_path, suffix):
+    rgba = np.full((20, 30, 4), 65535, np.uint16)
+    rgba[:5, :, 3] = 0
+    imagecodecs.imwrite(path := tmp_path / f"a.{suffix}", rgba)
+    pixels = read_image(path).pixels
+    assert (pixels[:5] == 0).all() and (pixels[5:] == 65535).all()
+
+
+@pytest.mark.parametrize(
+    ("dtype", "shape", "key"),
+    [
+        ("u2", (5, 6), "d7bed773"),
+        ("i2", (5, 6), "6f32a2d1"),
+        ("f4", (5, 6), "d7bed773"),
+        ("u2", (5, 6, 3), "c2b986ab"),
+        ("i2", (5, 6, 3), "c2b986ab"),
+        ("f8", (5, 6, 3), "bd268b9f"),
+    ],
+)
+def test_deep_tiffs_keep_the_keys_that_projects_know(tmp_path, dtype, shape, key):
+    pixels = np.arange(np.prod(shape), dtype=dtype).reshape(shape)
+    tifffile.imwrite(path := tmp_path / "a.tif", pixels, photometric="rgb" if shape[2:] else None)
+    assert read_image(path).object_key.startswith(key)
 
 
 def test_grey_is_the_papers():

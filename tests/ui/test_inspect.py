@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 from astropy.io import fits
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -46,7 +46,7 @@ def drop(user, *paths):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.ShiftModifier,
     )
-    for event in (QDragEnterEvent(QPoint(300, 300), *how), QDropEvent(QPointF(300, 300), *how)):
+    for event in (kind(QPointF(300, 300), *how) for kind in (QDragEnterEvent, QDropEvent)):
         QApplication.sendEvent(user.window, event)
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
     user.wait()
