@@ -5,7 +5,6 @@ import csv
 import gzip
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import time
@@ -28,27 +27,28 @@ from galmorph_gui.training.settings import METHODS, PHOTOMETRIC_METHODS
 
 # Linux counts a parent's peak memory as its child's too, so a small process starts each command.
 METER = """
-import resource, subprocess, sys
+import resource, subprocess, sys, time
+started = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, time.perf_counter() - started)
 """
 
 
 def cost(command, repeats=1):
-    """The seconds of all its processes together, and the megabytes of the largest."""
+    """Its processes’ seconds together, the megabytes of the largest, and seconds by the clock."""
     metered = [sys.executable, "-c", METER, *command]
     runs = [subprocess.run(metered, capture_output=True, text=True) for _ in range(repeats)]
     assert not runs[0].returncode, runs[0].stderr
-    return statistics.median_low(tuple(map(float, run.stdout.split())) for run in runs)
+    return np.median([list(map(float, run.stdout.split())) for run in runs], axis=0).tolist()
 
 
 def python(code, repeats=1):
     return cost([sys.executable, "-c", code], repeats)
 
 
-def show(command, peer=None, repeats=1):
-    seconds, megabytes = cost([*GALMORPH, *command.split()], repeats)
+def show(command, peer=None):
+    seconds, megabytes, _ = cost([*GALMORPH, *command.split()])
     beside = (
         f"; {seconds / peer[0]:.2f} of the peer’s {peer[0]:.2f} s ({peer[1]:.0f} MB)"
         if peer
@@ -68,13 +68,15 @@ def one_file():
     shutil.copy(DATA / "fits_forms" / "example_a.fits", "a.fits")
     large_catalogue(Path("a.csv"), 10)
     # Until one of its names is used, skimage.segmentation imports next to nothing.
-    peer = python("import PIL.Image, onnxruntime; from skimage.segmentation import watershed", 5)
-    bare = python("import PIL.Image, onnxruntime, skimage.segmentation", 5)
-    print(f"The bare imports take {bare[0]:.2f} s")
-    for command in ("classify a.jpg", "classify a.fits", "zernike a.jpg", "measure a.fits"):
-        show(command, peer, 5)
-    for command in ("photometry a.csv", "--help"):
-        show(command, peer, 5)
+    bare, whole = (
+        python(f"import PIL.Image, onnxruntime, skimage.segmentation as s; {use}", 15)[2]
+        for use in ("", "s.watershed")
+    )
+    print(f"By the clock, the imports take {bare:.3f} s, and {whole:.3f} s with the watershed")
+    images = "classify a.jpg", "classify a.fits", "zernike a.jpg", "measure a.fits"
+    for command in (*images, "photometry a.csv", "--help"):
+        seconds = cost([*GALMORPH, *command.split()], 15)[2]
+        print(f"{command}: {seconds:.3f} s; {seconds / bare:.2f} and {seconds / whole:.2f} times")
 
 
 def many_files():

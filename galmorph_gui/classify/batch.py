@@ -43,7 +43,7 @@ def classify_files(
         result = journal.recall(path) if journal else None
         return None if result and result.object_key in edits else result
 
-    task = _Classifier(manifest, edits).steps()
+    task = _Classifier(manifest, edits, bool(journal and journal.takes_embeddings)).steps()
     if scheduler:
         outcomes = map_on_cluster(task, paths, scheduler=scheduler, known=recall)
     else:
@@ -67,8 +67,8 @@ class _Work(NamedTuple):
 class _Classifier:
     """Runs in a worker, and imports the heavy libraries only there."""
 
-    def __init__(self, manifest: Manifest, edits: Edits) -> None:
-        self.manifest, self._edits = manifest, edits
+    def __init__(self, manifest: Manifest, edits: Edits, gives_embeddings: bool) -> None:
+        self.manifest, self._edits, self._gives_embeddings = manifest, edits, gives_embeddings
 
     @cached_property
     def model(self) -> "Model":
@@ -95,4 +95,6 @@ class _Classifier:
     def classify(self, work: _Work) -> Result:
         from galmorph_gui.classify.analysis import classify_source
 
-        return classify_source(self.model, work.image, work.source, work.state, work.features)
+        result = classify_source(self.model, work.image, work.source, work.state, work.features)
+        # To receive an array, a command would first have to import numpy.
+        return result if self._gives_embeddings else result.without_embedding()

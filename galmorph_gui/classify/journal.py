@@ -40,7 +40,7 @@ class Journal:
     """One model's results. Errors are not kept, so a file that failed is tried again."""
 
     def __init__(self, path: Path, manifest: Manifest, *, takes_embeddings: bool = True) -> None:
-        self._database, self._takes_embeddings = Database(path), takes_embeddings
+        self._database, self.takes_embeddings = Database(path), takes_embeddings
         self._model = f"{manifest.fingerprint}/{PIPELINE_VERSION}"
         self._encoder = f"{manifest.encoder[:16]}/{PIPELINE_VERSION}"
         self._manifest = manifest
@@ -101,8 +101,7 @@ class Journal:
                 [
                     (self._encoder, each.object_key, embedding.astype(_EMBEDDING_TYPE).tobytes())
                     for _, each in unsaved
-                    if self._takes_embeddings
-                    and (embedding := each.prediction.embedding) is not None
+                    if (embedding := each.prediction.embedding) is not None
                 ],
             )
         self._saved_at = time.monotonic()

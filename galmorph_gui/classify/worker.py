@@ -1,5 +1,6 @@
 """A process that runs one task on file after file, and the loop inside it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -138,6 +139,7 @@ def _serve(connection: Connection, steps: Steps, niceness: int) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     if hasattr(os, "nice"):
         os.nice(niceness)  # so that the window comes before a batch
+    gc.disable()  # until the first files are done: sweeping would slow their imports by a tenth
     import cv2
     from threadpoolctl import threadpool_limits
 
@@ -148,6 +150,7 @@ def _serve(connection: Connection, steps: Steps, niceness: int) -> None:
         while True:
             for outcome in _next_outcomes(connection, steps):
                 connection.send(outcome)
+            gc.enable()
 
 
 def _next_outcomes(connection: Connection, steps: Steps) -> list[Any]:

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 
 import numpy as np
@@ -110,6 +111,14 @@ def test_models_lists_the_default_first(galmorph):
 def test_commands_import_neither_qt_nor_torch(galmorph, samples, command):
     imports = galmorph(*command.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "galmorph_gui.cli" in imports and "PySide6" not in imports and "torch" not in imports
+
+
+@pytest.mark.parametrize("output", [[], ["-o", "out.csv"]])
+def test_the_collecting_process_needs_no_numpy(samples, tmp_path, output):
+    script = "import sys, galmorph_gui.cli as cli; sys.exit(cli.main() or 'numpy' in sys.modules)"
+    subprocess.run(
+        [sys.executable, "-c", script, "classify", samples, *output], cwd=tmp_path, check=True
+    )
 
 
 def test_messages_are_utf_8_whatever_the_locale(galmorph):
