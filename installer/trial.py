@@ -9,6 +9,9 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+import tifffile
+
+from galmorph_gui import read_image
 from galmorph_gui.locations import RESOURCES
 
 _GALAXY = "u,g,r,i,z,redshift\n19.6,17.7,16.8,16.4,16.1,0.07\n"
@@ -37,6 +40,10 @@ def try_out(program: Path, *, with_training: bool) -> None:
             shutil.copy(sample, folder)
         (home / "galaxy.csv").write_text(_GALAXY)
         run(",spiral,", "classify", "classes")
+        deep = read_image(samples[0]).pixels.astype("uint16")
+        for codec in ("lzw", "zlib", "zstd", "lzma", "packbits"):
+            tifffile.imwrite(home / f"{codec}.tif", deep, photometric="rgb", compression=codec)
+        run("lzw.tif,,,spiral,", "classify", *(file.name for file in home.glob("*.tif")))
         run("zernike-svm@", "classify", samples[0], "--model", "zernike-svm")
         run("path,id,x,y", "classify", "--field", samples[0])
         run("gini", "measure", samples[-1])

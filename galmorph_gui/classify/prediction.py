@@ -21,7 +21,7 @@ FLAGS = {
     "contaminated": "A bright star or a trail lies beside the source.",
     "unknown-bands": "The header does not name the three bands, so the model saw them in grey.",
     "missing-band": "A band of the cube is empty, so the model saw the others in grey.",
-    "first-plane": "The file is a cube, and only its first plane was used.",
+    "first-plane": "The file is a cube or a stack, and only its first plane was used.",
 }
 OPINION_FLAGS = ("uncertain", "unfamiliar")  # they hint at the label, so blind mode hides them
 

@@ -11,7 +11,7 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images import signatures
 from galmorph_gui.images.sky_image import MAX_SIDE, SkyImage, check_size
-from galmorph_gui.unpacking import TooLarge
+from galmorph_gui.unpacking import TooLarge, first_bytes
 
 Image.MAX_IMAGE_PIXELS = MAX_SIDE**2  # Pillow's own limit is lower than the one we state
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -20,7 +20,7 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 def read_picture(stream: IO[bytes]) -> SkyImage:
     try:
         with warnings.catch_warnings(action="ignore"):
-            pixels = _decode(stream)
+            pixels, flags = _decode(stream)
     except Image.DecompressionBombError as error:
         raise ImageError(
             f"The image is too large: the limit is {MAX_SIDE:,} × {MAX_SIDE:,} pixels."
@@ -29,20 +29,22 @@ def read_picture(stream: IO[bytes]) -> SkyImage:
         raise
     except Exception as error:  # each decoder has many kinds for a damaged file
         raise ImageError("The image is truncated or damaged.") from error
-    if pixels.dtype != np.uint8:
-        pixels = np.ascontiguousarray(pixels, np.promote_types(pixels.dtype, np.float32))
-    return SkyImage(pixels)
+    kind = np.uint8 if pixels.dtype == np.uint8 else np.promote_types(pixels.dtype, np.float32)
+    return SkyImage(np.ascontiguousarray(pixels, kind), flags=flags)
 
 
-def _decode(stream: IO[bytes]) -> Array:
-    """Grey or RGB. What is transparent is taken for black sky."""
-    is_tiff = stream.read(4) in signatures.TIFF
+def _decode(stream: IO[bytes]) -> tuple[Array, tuple[str, ...]]:
+    """Grey or RGB pixels, and flags. What is transparent is taken for black sky."""
+    if not first_bytes(stream, 4).startswith(signatures.TIFF):
+        return _decode_picture(stream), ()
+    from galmorph_gui.images.tiff import read_tiff  # tifffile is slow to import
+
     stream.seek(0)
-    if is_tiff:
-        from galmorph_gui.images.deep_tiff import read_deep_tiff  # tifffile is slow to import
+    channels, flags = read_tiff(stream)
+    return _decode_picture(stream) if channels is None else _on_black(channels), flags
 
-        if (channels := read_deep_tiff(stream)) is not None:
-            return _on_black(channels)
+
+def _decode_picture(stream: IO[bytes]) -> Array:
     picture = Image.open(stream, formats=["JPEG", "PNG", "TIFF"])
     check_size(*picture.size)
     if picture.format == "PNG" and picture.mode in ("RGB", "RGBA") and ";16" in str(picture.tile):
@@ -65,7 +67,7 @@ def _decode_deep_png(stream: IO[bytes]) -> Array:
 
 
 def _on_black(channels: Array) -> Array:
-    """Deep channels, of which a second or fourth is alpha."""
+    """A second or fourth channel is alpha."""
     if channels.shape[-1] in (2, 4):
         opaque = 1 if channels.dtype.kind == "f" else np.iinfo(channels.dtype).max
         channels = channels[..., :-1] * (channels[..., -1:] / opaque).astype(np.float32)

@@ -62,10 +62,27 @@ def test_scientific_tiffs(tmp_path, dtype, compression, layout):
     assert (read_image(path).pixels == pixels).all()
 
 
-def test_three_deep_bands_are_colour_even_if_marked_grey(tmp_path):
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+def test_three_bands_are_colour_even_if_marked_grey(tmp_path, dtype):
     marks = {"photometric": "minisblack", "planarconfig": "contig"}
-    tifffile.imwrite(path := tmp_path / "a.tif", RGB.astype("u2"), **marks)
+    tifffile.imwrite(path := tmp_path / "a.tif", RGB.astype(dtype), **marks)
     assert (read_image(path).pixels == RGB).all()
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+def test_a_tiff_in_which_zero_is_white(tmp_path, dtype):
+    light = RGB[..., 0].astype(dtype)
+    tifffile.imwrite(path := tmp_path / "a.tif", ~light, photometric="miniswhite")
+    assert (read_image(path).pixels == light).all()
+
+
+@pytest.mark.parametrize(("is_preview", "flags"), [(False, ("first-plane",)), (True, ())])
+def test_a_stack_of_pages_is_flagged(tmp_path, is_preview, flags):
+    with tifffile.TiffWriter(path := tmp_path / "a.tif") as file:
+        file.write(RGB[..., 0])
+        file.write(RGB[..., 1], subfiletype=int(is_preview))
+    image = read_image(path)
+    assert image.flags == flags and (image.pixels == RGB[..., 0]).all()
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
