@@ -98,10 +98,11 @@ def test_files_vanish_names_stay_text_and_the_last_keys_are_saved(launch, sample
     labels = [each for each in user.window.findChildren(QLabel) if markup in each.text()]
     assert labels and all(each.textFormat() == Qt.TextFormat.PlainText for each in labels)
 
-    away = (project := user.session.store.path).rename(tmp_path / "away")
-    user.press("1", "Ctrl+R")
-    assert "moved or deleted" in user.window.banner.message.text() and not project.exists()
-    away.rename(project)
+    if os.name != "nt":  # where an open file cannot be moved
+        away = (project := user.session.store.path).rename(tmp_path / "away")
+        user.press("1", "Ctrl+R")
+        assert "moved or deleted" in user.window.banner.message.text() and not project.exists()
+        away.rename(project)
 
     shutil.rmtree(folder)
     user.press("Right", "Right")

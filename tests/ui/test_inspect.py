@@ -1,9 +1,10 @@
 import threading
+import warnings
 
 import numpy as np
 import pytest
 from astropy.io import fits
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -46,7 +47,9 @@ def drop(user, *paths):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.ShiftModifier,
     )
-    for event in (kind(QPointF(300, 300), *how) for kind in (QDragEnterEvent, QDropEvent)):
+    with warnings.catch_warnings(action="ignore"):  # only newer Qts take, and prefer, a QPointF
+        entering = QDragEnterEvent(QPoint(300, 300), *how)
+    for event in (entering, QDropEvent(QPointF(300, 300), *how)):
         QApplication.sendEvent(user.window, event)
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
     user.wait()
