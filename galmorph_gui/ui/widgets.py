@@ -87,6 +87,7 @@ def tool(action: QAction, *, with_text: bool = False) -> QToolButton:
 def choice(names: Iterable[str], purpose: str) -> QComboBox:
     box = QComboBox()
     box.addItems(list(names))
+    box.setMinimumWidth(64)  # it gives way before the window outgrows a small screen
     box.setToolTip(purpose)
     box.setAccessibleName(purpose)
     return box

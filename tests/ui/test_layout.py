@@ -56,3 +56,16 @@ def test_a_small_screen_shows_all_and_tab_reaches_all(launch, samples, sdss, sav
     user.press("Ctrl+Right", "Ctrl+Up")
     moved = view.viewer.canvas.box.viewRect().center() - centre
     assert moved.x() > 0 and moved.y() > 0
+
+
+def test_every_view_fits_a_small_screen_in_a_large_font(
+    qapp, request, launch, samples, sdss, saved
+):
+    usual, large = qapp.font(), qapp.font()
+    large.setPointSize(11)  # as on GNOME
+    qapp.setFont(large)
+    request.addfinalizer(lambda: qapp.setFont(usual))
+    user = launch(samples / "simulated_elliptical.fits", saved(sdss[:50]))
+    user.press("Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4")
+    least = user.window.minimumSizeHint()
+    assert least.width() <= 1366 and least.height() <= 705
