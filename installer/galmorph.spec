@@ -13,6 +13,7 @@ package = Path(galmorph_gui.__file__).parent
 
 networks = ["torch", "torchvision", "timm", "onnxscript", "onnx_ir", "triton", "sympy", "huggingface_hub"]
 unused = ["tkinter", "matplotlib", "IPython", "pytest", "dask", "distributed", "statmorph", "photutils", "mypy", "_pytest", "cuda", "tornado", "readline", "PyQt5", "PyQt6"]
+unused += ["astropy.visualization.wcsaxes"]  # on Windows the build imports it, which needs matplotlib
 datas = [(str(root / name), f"galmorph_gui/{name}") for name in ("models", "resources", "docs")]
 datas += copy_metadata("galmorph-gui") + collect_data_files("pyqtgraph", includes=["colors/**"])
 modules, libraries = collect_submodules("galmorph_gui"), []
