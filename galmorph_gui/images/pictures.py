@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images import signatures
+from galmorph_gui.images.orientation import ORIENTATION, upright
 from galmorph_gui.images.sky_image import MAX_SIDE, SkyImage, check_size
-from galmorph_gui.unpacking import TooLarge, first_bytes
 
 Image.MAX_IMAGE_PIXELS = MAX_SIDE**2  # Pillow's own limit is lower than the one we state
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -25,7 +25,7 @@ def read_picture(stream: IO[bytes]) -> SkyImage:
         raise ImageError(
             f"The image is too large: the limit is {MAX_SIDE:,} × {MAX_SIDE:,} pixels."
         ) from error
-    except (ImageError, MemoryError, TooLarge):
+    except (ImageError, MemoryError):
         raise
     except Exception as error:  # each decoder has many kinds for a damaged file
         raise ImageError("The image is truncated or damaged.") from error
@@ -35,7 +35,7 @@ def read_picture(stream: IO[bytes]) -> SkyImage:
 
 def _decode(stream: IO[bytes]) -> tuple[Array, tuple[str, ...]]:
     """Grey or RGB pixels, and flags. What is transparent is taken for black sky."""
-    if not first_bytes(stream, 4).startswith(signatures.TIFF):
+    if stream.read(4) not in signatures.TIFF:
         return _decode_picture(stream), ()
     from galmorph_gui.images.tiff import read_tiff  # tifffile is slow to import
 
@@ -48,7 +48,8 @@ def _decode_picture(stream: IO[bytes]) -> Array:
     picture = Image.open(stream, formats=["JPEG", "PNG", "TIFF"])
     check_size(*picture.size)
     if picture.format == "PNG" and picture.mode in ("RGB", "RGBA") and ";16" in str(picture.tile):
-        return _on_black(_decode_deep_png(stream))
+        orientation = picture.getexif().get(ORIENTATION, 1)
+        return upright(_on_black(_decode_deep_png(stream)), orientation)
     ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode in ("L", "RGB", "F") or picture.mode.startswith("I"):
         return np.asarray(picture)

@@ -9,13 +9,13 @@ from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPage
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images.orientation import ORIENTATION, upright
 from galmorph_gui.images.sky_image import check_size
 
 logging.getLogger("tifffile").setLevel(logging.CRITICAL)
 
 _GREY = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
 _MOST_CHANNELS = 4
-_ORIENTATION = 274  # the tag
 
 
 def read_tiff(stream: IO[bytes]) -> tuple[Array | None, tuple[str, ...]]:
@@ -47,12 +47,4 @@ def _channels(page: TiffPage) -> Array:
         channels[..., 0] = -channels[..., 0] if channels.dtype.kind == "f" else ~channels[..., 0]
     has_alpha = page.extrasamples[:1] == (EXTRASAMPLE.UNASSALPHA,)
     kept = (3 if count > 2 else 1) + has_alpha
-    return _upright(channels[..., :kept], page.tags.valueof(_ORIENTATION, 1))
-
-
-def _upright(pixels: Array, orientation: int) -> Array:
-    if orientation in (5, 6, 7, 8):
-        pixels = pixels.swapaxes(0, 1)
-    if orientation in (2, 3, 6, 7):
-        pixels = pixels[:, ::-1]
-    return pixels[::-1] if orientation in (3, 4, 7, 8) else pixels
+    return upright(channels[..., :kept], page.tags.valueof(ORIENTATION, 1))

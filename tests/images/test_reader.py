@@ -93,6 +93,17 @@ def test_a_deep_tiff_is_turned_like_any_other(tmp_path, orientation):
     assert (read_image(tmp_path / "u2").pixels == read_image(tmp_path / "u1").pixels).all()
 
 
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_deep_png_is_turned_like_any_other(tmp_path, orientation):
+    (exif := Image.Exif())[274] = orientation
+    chunk = b"eXIf" + exif.tobytes().removeprefix(b"Exif\0\0")
+    chunk = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    for dtype in ("u1", "u2"):
+        content = imagecodecs.png_encode(RGB.astype(dtype))
+        (tmp_path / dtype).write_bytes(content[:33] + chunk + content[33:])  # after the header
+    assert np.array_equal(read_image(tmp_path / "u2").pixels, read_image(tmp_path / "u1").pixels)
+
+
 @pytest.mark.parametrize("suffix", ["png", "tif"])
 def test_transparent_deep_pixels_are_black(tmp_path, suffix):
     rgba = np.full((20, 30, 4), 65535, np.uint16)
