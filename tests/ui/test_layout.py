@@ -69,3 +69,7 @@ def test_every_view_fits_a_small_screen_in_a_large_font(
     user.press("Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4")
     least = user.window.minimumSizeHint()
     assert least.width() <= 1366 and least.height() <= 705
+    user.window.resize(1366, 705)
+    user.press("Ctrl+1")
+    for box in user.window.inspect.viewer.layer.choices.values():
+        assert box.width() >= box.sizeHint().width()

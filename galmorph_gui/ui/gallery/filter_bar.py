@@ -62,7 +62,8 @@ class FilterBar(QWidget):
             box.setMinimumContentsLength(10 if name == "confidence" else 6)
             box.view().setMinimumWidth(220)
             box.activated.connect(partial(self._choose, name))
-        self.setLayout(widgets.row(self.search, *self.boxes.values(), spacing=6))
+        self.setLayout(line := widgets.row(self.search, *self.boxes.values(), spacing=6))
+        line.setStretch(0, 1)  # the search gives way before the choices do
         actions.on("clear_filters", self._clear)
         collection.query_changed.connect(self._show)
         collection.summary_changed.connect(self._show)

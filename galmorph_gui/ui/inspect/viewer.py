@@ -1,7 +1,8 @@
 """The image pane: its tools, its framing, and what lies under the cursor."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QStackedWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QStackedWidget
 
 from galmorph_gui.tables.columns import valid_text
 from galmorph_gui.ui import widgets
@@ -48,8 +49,11 @@ class Viewer(widgets.Card):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.message)
         self._pages.addWidget(self.canvas)
-        tools = widgets.row(*(widgets.tool(actions[name]) for name in _TOOLS), spacing=2)
-        top = widgets.row(*self.layer.choices.values(), None, tools, spacing=6)
+        self._choices = widgets.row(*self.layer.choices.values(), None, spacing=6)
+        self._tools = widgets.row(
+            None, *(widgets.tool(actions[name]) for name in _TOOLS), spacing=2
+        )
+        self._top = widgets.row(self._choices, self._tools, spacing=6)
         back = widgets.tool(actions["whole_field"], with_text=True)
         back.setProperty("role", "over-image")
         back.setVisible(back.isEnabled())
@@ -58,7 +62,7 @@ class Viewer(widgets.Card):
         stage = QGridLayout()  # the corner lies over the image
         stage.addWidget(self._pages, 0, 0)
         stage.addLayout(widgets.column(corner, None, margin=6), 0, 0)
-        parts = top, self.edit_bar, stage, self.layer.histogram
+        parts = self._top, self.edit_bar, stage, self.layer.histogram
         self.setLayout(widgets.column(*parts, margin=6, spacing=6))
 
         self.layer.shown.connect(self._show)
@@ -71,6 +75,12 @@ class Viewer(widgets.Card):
         actions.on("save_figure", lambda: save_figure(self, session))
         self.marks = FieldMarks(session, actions, self.canvas)
         EvidenceLayer(session, actions["evidence"], self.canvas)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The tools take a line of their own rather than cut the choices' text."""
+        needed = self._choices.sizeHint().width() + self._tools.sizeHint().width()
+        fits, ways = needed <= self._top.geometry().width(), QBoxLayout.Direction
+        self._top.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
 
     def _follow_inspection(self) -> None:
         """An edit changes only the overlay."""
