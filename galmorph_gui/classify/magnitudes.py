@@ -41,7 +41,8 @@ def _magnitudes(
 
     image = read_image(path)
     if use_whole_frame:
-        return abs(zernike_moments(to_grey(whole_frame(image)), order)).tolist(), image.flags
+        frame = to_grey(whole_frame(image, plain=True))
+        return abs(zernike_moments(frame, order)).tolist(), image.flags
     if (analysis := analyse(image, order=order)) is None:
         return [], image_flags(image, None)
     return abs(analysis.moments).tolist(), image_flags(image, analysis.source)

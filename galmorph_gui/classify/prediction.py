@@ -21,6 +21,8 @@ FLAGS = {
     "contaminated": "A bright star or a trail lies beside the source.",
     "unknown-bands": "The header does not name the three bands, so the model saw them in grey.",
     "missing-band": "A band of the cube is empty, so the model saw the others in grey.",
+    "negative": "The picture is a negative, so it was analysed with light and dark swapped.",
+    "false-colour": "The picture was made with a colour map, so it was analysed in grey.",
     "first-plane": "The file is a cube or a stack, and only its first plane was used.",
 }
 OPINION_FLAGS = ("uncertain", "unfamiliar")  # they hint at the label, so blind mode hides them

@@ -15,6 +15,8 @@ import numpy as np
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.edit import NO_EDIT, Edit
+from galmorph_gui.images.margins import Margin, find_margin
+from galmorph_gui.images.palettes import as_light
 
 if TYPE_CHECKING:
     from astropy.io.fits import Header
@@ -85,7 +87,7 @@ class SkyImage:
         if edit is None or edit == NO_EDIT:
             return self
         edited = replace(self, edit=replace(edit, target=edit.target or self.edit.target))
-        vars(edited).update(vars(self) | vars(edited), analysed_pixels=self.analysed_pixels)
+        vars(edited).update({"_analysed": self._analysed} | vars(self) | vars(edited))
         return edited
 
     def _finite_pixels(self) -> Array:
@@ -101,10 +103,32 @@ class SkyImage:
         return filled
 
     @cached_property
-    def analysed_pixels(self) -> Array:
+    def plain_pixels(self) -> Array:
         """The finite pixels; as their plain mean where it is not known which band is which."""
         pixels = self._finite_pixels()
         return np.asarray(pixels.mean(axis=2)) if "unknown-bands" in self.flags else pixels
+
+    @cached_property
+    def margin(self) -> Margin | None:
+        return find_margin(self.plain_pixels)
+
+    @cached_property
+    def _analysed(self) -> tuple[Array, tuple[str, ...]]:
+        pixels = self.plain_pixels
+        if self.margin:
+            pixels = pixels.copy()
+            pixels[self.margin.mask] = self.margin.sky
+        return (pixels, ()) if self.is_fits else as_light(pixels)
+
+    @property
+    def analysed_pixels(self) -> Array:
+        """The plain pixels, with sky in place of any margin, and bright where there is light."""
+        return self._analysed[0]
+
+    @property
+    def all_flags(self) -> tuple[str, ...]:
+        """The file's, and what had to be undone to analyse it."""
+        return self.flags + self._analysed[1]
 
     def valid_header(self, keywords: str = "") -> "Header":
         """The cards that match a pattern, less those that astropy cannot format, as with a tab."""

@@ -31,9 +31,9 @@ def crop_square(
     return Cutout(source.tone.apply(square))
 
 
-def whole_frame(image: SkyImage, *, size: int = CUTOUT_SIZE) -> Array:
+def whole_frame(image: SkyImage, *, size: int = CUTOUT_SIZE, plain: bool = False) -> Array:
     """The upright image as a square, in the file's own units. An oblong is padded with sky."""
-    pixels = image.analysed_pixels
+    pixels = image.plain_pixels if plain else image.analysed_pixels
     height, width = pixels.shape[:2]
     scale = size / max(height, width)
     fitted = max(1, round(width * scale)), max(1, round(height * scale))

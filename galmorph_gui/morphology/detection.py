@@ -17,19 +17,20 @@ _CONTRAST = 0.008  # the share of a blend's light that makes a peak a source, an
 def detect_sources(image: SkyImage) -> Array:
     """(n, 3): each source's x, y and the RMS length of its long axis, brightest first."""
     grey = to_grey(image.analysed_pixels)
-    is_missing = np.zeros(grey.shape, bool)
-    if image.is_fits:
-        is_missing |= ~np.isfinite(to_grey(image.pixels))
-        if (grey < 0).any():
-            is_missing |= grey == 0  # the padding of a mosaic
+    is_missing = _missing(image, grey)
+    left, top, width, height = cv2.boundingRect((~is_missing).view(np.uint8))
+    window = np.s_[top : top + height, left : left + width]
+    grey, is_missing = grey[window], np.ascontiguousarray(is_missing[window])
     if is_missing.all() or np.ptp(grey) == 0:
         return np.empty((0, 3))
     # sep works in single precision, which some physical units would underflow.
-    light = np.ascontiguousarray(grey / np.abs(grey).max() * 1e6, np.float32)
+    unit = np.abs(grey).max() / 1e6
+    light = np.ascontiguousarray(grey / unit, np.float32)
+    least_noise = max(_least_noise(light, is_missing), (image.pixels.dtype == np.uint8) / unit)
     cell = int(np.clip(min(light.shape) // 4, 32, 256))
     background = sep.Background(light, mask=is_missing, bw=cell, bh=cell)
-    background.subfrom(light)
-    noise = np.maximum(background.rms(), max(0.3 * background.globalrms, 1e-3))
+    light -= np.maximum(background.back(), light.min())
+    noise = np.maximum(background.rms(), max(0.3 * background.globalrms, least_noise))
     sep.set_extract_pixstack(int(np.clip(light.size // 2, 300_000, 20_000_000)))
     sep.set_sub_object_limit(16_384)
     try:  # without cleaning, whose time grows with the square of the number of sources
@@ -50,7 +51,35 @@ def detect_sources(image: SkyImage) -> Array:
     if len(found) > MAX_SOURCES:
         raise ImageError(f"The field has more than {MAX_SOURCES:,} sources: cut it into parts.")
     found = found[np.argsort(-found["flux"], kind="stable")]
-    return np.column_stack([found["x"], found["y"], found["a"]])
+    return np.column_stack([found["x"] + left, found["y"] + top, found["a"]])
+
+
+def _missing(image: SkyImage, grey: Array) -> Array:
+    is_missing = _black_padding(grey)
+    if image.margin:
+        is_missing |= image.margin.mask
+    if image.is_fits:
+        is_missing |= ~np.isfinite(to_grey(image.pixels))
+        if (grey < 0).any():
+            is_missing |= grey == 0  # the padding of a mosaic
+    return is_missing
+
+
+def _black_padding(grey: Array) -> Array:
+    """What is too like a dark sky to be a margin; but not a sky that is black between sources."""
+    block = np.ones((15, 15), np.uint8)
+    is_black = cv2.morphologyEx((grey == grey.min()).view(np.uint8), cv2.MORPH_OPEN, block)
+    if is_black.any():
+        areas = cv2.connectedComponentsWithStats(1 - is_black)[2][1:, cv2.CC_STAT_AREA]
+        is_black *= areas[areas > 0.05 * grey.size].sum() > 0.9 * areas.sum()
+    return is_black.view(bool)
+
+
+def _least_noise(light: Array, is_missing: Array) -> float:
+    """A sky that is clipped to black has none to measure, so the faintest light stands in."""
+    heights = light[::3, ::3][~is_missing[::3, ::3]] - light.min()
+    lit = heights[heights > 0]
+    return float(np.median(lit)) if 0 < lit.size < 0.8 * heights.size else 1e-3
 
 
 def _stands_out(light: Array, is_missing: Array, found: Array) -> Array:

@@ -58,8 +58,8 @@ def segment(image: SkyImage | Array) -> Source | None:
 def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
     """What a reader should know about an image and its source, or why it has none."""
     if source is not None:
-        return image.flags + source.flags
-    if (image.analysed_pixels == image.analysed_pixels[0, 0]).all():
+        return image.all_flags + source.flags
+    if (image.plain_pixels == image.plain_pixels[0, 0]).all():
         return (*image.flags, "blank")
     is_tiny = min(image.pixels.shape[:2]) < MIN_IMAGE_SIDE
     return (*image.flags, "too-small" if is_tiny else "no-source")

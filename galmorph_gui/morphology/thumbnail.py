@@ -14,7 +14,7 @@ def make_thumbnail(image: SkyImage, size: int) -> Array:
     """(size, size, 3) uint8: the galaxy and a margin, or else the whole image."""
     source = segment(image)
     if source is None:
-        pixels = whole_frame(image, size=size)
+        pixels = whole_frame(image, size=size, plain=True)
         limits = find_limits(pixels, "99.5%")
     else:
         half_size = max(16, min(1.25 * source.half_size, max(source.image_shape) / 2))

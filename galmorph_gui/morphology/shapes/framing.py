@@ -43,6 +43,10 @@ def cut_stamp(image: SkyImage, source: Source, place: Grid, quality: Quality) ->
     known = np.isfinite(pixels)
     if image.is_fits:
         known &= ~_padding(pixels)
+    else:
+        pixels = to_grey(image.analysed_pixels[place.window])
+    if image.margin:
+        known &= ~image.margin.mask[place.window]
     bad = quality.bad
     # A plane that rejects most of the source is an unfilled one, or a map of the sources.
     is_believed = bad is None or _binned(bad, place.step)[segment].sum() <= segment.sum() / 2

@@ -55,7 +55,7 @@ class PsfImage:
     @classmethod
     def read(cls, path: str) -> "PsfImage":
         try:
-            pixels = to_grey(read_image(path).analysed_pixels).astype(np.float64)
+            pixels = to_grey(read_image(path).plain_pixels).astype(np.float64)
         except GalMorphError as error:
             raise GalMorphError(f"The PSF {path} cannot be used. {error}") from error
         (height, width), (y, x) = pixels.shape, divmod(int(pixels.argmax()), pixels.shape[1])

@@ -43,6 +43,8 @@ class Renderer:
     ) -> None:
         self._pixels, self._in_colour = image.pixels, in_colour
         is_picture = image.pixels.dtype == np.uint8
+        if source and "negative" in image.all_flags:  # its tone is that of the positive
+            source = None
         # Bands are put on a common scale first, since their units need not balance.
         self._tone = None if is_picture or source is None else replace(source.tone, strength=0)
         strength = 0 if is_picture or source is None else source.tone.strength
