@@ -10,7 +10,7 @@ from galmorph_gui.arrays import Array
 _CORNER = 3  # pixels each way that must be alike
 _SAMPLE_SIDE = 200
 _LEAST_SKY = 0.1  # of the image
-_LEAST_PANEL = 0.2  # of the largest
+_LEAST_PANEL = 0.2  # of the largest; a colour bar is smaller
 _LEAST_STEP = 6  # levels of 255; JPEG leaves smaller ones in a smooth sky
 _FRINGE = np.ones((7, 7), np.uint8)  # axes, ticks, and the blur of resampling
 
@@ -26,20 +26,24 @@ def find_margin(pixels: Array) -> Margin | None:
     corners = (pixels[rows, columns] for rows in ends for columns in ends)
     if (plain := next((each for each in corners if (each == each[0, 0]).all()), None)) is None:
         return None
-    paper, stride = float(plain.mean()), 1 + max(pixels.shape) // _SAMPLE_SIDE
+    stride, paper = 1 + max(pixels.shape) // _SAMPLE_SIDE, plain.mean(dtype=float)
     sample = pixels[::stride, ::stride]
-    differs = (sample != plain[0, 0]).reshape(*sample.shape[:2], -1).any(axis=2)
-    if differs.mean() < _LEAST_SKY:
+    heights = _level(sample)[_differs(sample, plain[0, 0])].astype(float) - paper
+    if heights.size < _LEAST_SKY * len(sample) * sample.shape[1]:
         return None
-    rest = _level(sample)[differs]
-    step = float(np.median(rest)) - paper
+    step = float(np.median(heights))
     # The light of a source on a noiseless sky, unlike a sky, is not mostly at one level.
-    is_sky = np.abs(rest - paper - step) < abs(step) / 4
-    if is_sky.mean() < 0.5 or (pixels.dtype == np.uint8 and abs(step) < _LEAST_STEP):
+    has_sky = np.mean(np.abs(heights - step) < abs(step) / 4) >= 0.5
+    if pixels.dtype != np.uint8:  # a mosaic may have a small chip, but has no lettering
+        panels = _panels(_differs(pixels, plain[0, 0]), 0) if has_sky else []
+    elif paper > 127:  # a negative's sky may be as white, but its axes or its noise show its edges
+        panels = _panels(paper - _level(pixels) > max(-step / 2, 2 * _LEAST_STEP), _LEAST_PANEL)
+        panels = panels if has_sky and step < -4 * _LEAST_STEP else list(filter(_is_oblong, panels))
+    elif has_sky and abs(step) >= _LEAST_STEP:
+        panels = _panels(np.abs(_level(pixels) - paper) > abs(step) / 2, _LEAST_PANEL)
+    else:
         return None
-    # A mosaic may have a small chip, but no lettering.
-    least = _LEAST_PANEL if pixels.dtype == np.uint8 else 0
-    inside = cv2.erode(_panels((_level(pixels) - paper) / step > 0.5, least), _FRINGE)
+    inside = cv2.erode(_filled(panels, pixels.shape), _FRINGE)
     rim = inside > cv2.erode(inside, _FRINGE)
     sides = inside[0], inside[-1], inside[:, 0], inside[:, -1]
     is_burnt_out_star = step < 0 and all(side.any() for side in sides)
@@ -48,13 +52,30 @@ def find_margin(pixels: Array) -> Margin | None:
     return Margin(inside == 0, np.median(pixels[rim], axis=0))
 
 
-def _panels(mask: Array, least: float) -> Array:
-    """The pieces with at least this share of the largest's area, less holes and thin parts."""
-    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    areas = np.array([cv2.contourArea(each) for each in outlines])
-    large = [outlines[at] for at in np.flatnonzero(areas >= least * areas.max(initial=0))]
-    return cv2.drawContours(np.zeros_like(solid), large, -1, 1, cv2.FILLED)
+def _panels(marks: Array, least: float) -> list[Array]:
+    """The outlines, without thin parts, that hold at least this share of the largest one's area."""
+    solid = _filled(_outlines(marks.view(np.uint8)), marks.shape)
+    outlines = _outlines(cv2.morphologyEx(solid, cv2.MORPH_OPEN, _FRINGE))
+    least_area = least * max(map(cv2.contourArea, outlines), default=0)
+    return [each for each in outlines if cv2.contourArea(each) >= least_area]
+
+
+def _outlines(mask: Array) -> list[Array]:
+    return list(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+
+
+def _filled(outlines: list[Array], shape: tuple[int, ...]) -> Array:
+    return cv2.drawContours(np.zeros(shape[:2], np.uint8), outlines, -1, 1, cv2.FILLED)
+
+
+def _is_oblong(outline: Array) -> bool:
+    width, height = cv2.boundingRect(outline)[2:]
+    return cv2.contourArea(outline) > 0.93 * width * height
+
+
+def _differs(pixels: Array, paper: Array) -> Array:
+    differs: Array = pixels != paper
+    return differs if differs.ndim == 2 else differs[..., 0] | differs[..., 1] | differs[..., 2]
 
 
 def _level(pixels: Array) -> Array:

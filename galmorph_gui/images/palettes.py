@@ -20,12 +20,14 @@ def as_light(picture: Array) -> tuple[Array, tuple[str, ...]]:
     """Pixels that rise with the light, and a flag if the picture's did not."""
     glance = _sample(picture, _GLANCE_SIDE)
     is_vivid = glance.ndim == 2 and np.ptp(glance, axis=1).mean() > _LEAST_CHROMA
+    flags: tuple[str, ...] = ()
     if is_vivid and picture.dtype == np.uint8 and (colours := _colour_map(picture)) is not None:
-        return _places_along(colours, picture), ("false-colour",)
+        picture, flags = _places_along(colours, picture), ("false-colour",)
+        glance = _sample(picture, _GLANCE_SIDE)
     white = 255 if picture.dtype == np.uint8 else 65535
-    if glance.mean() > white / 2 and _is_negative(picture, white):
-        return white - picture, ("negative",)
-    return picture, ()
+    if glance.mean(dtype=float) > white / 2 and _is_negative(picture, white):
+        return white - picture, (*flags, "negative")
+    return picture, flags
 
 
 def _sample(picture: Array, side: int) -> Array:

@@ -66,12 +66,15 @@ def _missing(image: SkyImage, grey: Array) -> Array:
 
 
 def _black_padding(grey: Array) -> Array:
-    """What is too like a dark sky to be a margin; but not a sky that is black between sources."""
-    block = np.ones((15, 15), np.uint8)
-    is_black = cv2.morphologyEx((grey == grey.min()).view(np.uint8), cv2.MORPH_OPEN, block)
-    if is_black.any():
+    """What is too like a dark sky to be a margin; but not a sky that is black around sources."""
+    black, block = grey.min(), np.ones((15, 15), np.uint8)
+    is_black = cv2.morphologyEx((grey == black).view(np.uint8), cv2.MORPH_OPEN, block)
+    if is_black.any() and not is_black.all():
         areas = cv2.connectedComponentsWithStats(1 - is_black)[2][1:, cv2.CC_STAT_AREA]
-        is_black *= areas[areas > 0.05 * grey.size].sum() > 0.9 * areas.sum()
+        is_whole = areas[areas > 0.1 * grey.size].sum() > 0.9 * areas.sum()
+        # A source fades out towards the black, and a field does not.
+        rim = np.quantile(grey[cv2.dilate(is_black, block[:7, :7]) > is_black], 0.6)
+        is_black *= is_whole and np.median(grey[is_black == 0]) - black <= 1.3 * (rim - black)
     return is_black.view(bool)
 
 

@@ -59,7 +59,9 @@ def galaxies(labelled):
         (np.array, lambda pixels: 255 - pixels, {"negative"}),
         (grey, lambda pixels: 65535 - grey(pixels) * np.float32(257), {"negative"}),
         (lifted, lambda pixels: as_figure(255 - lifted(pixels)), {"negative"}),
+        (np.array, lambda pixels: as_figure(255 - pixels), {"negative"}),
         (grey, lambda pixels: as_figure(in_viridis(pixels)), {"false-colour"}),
+        (grey, lambda pixels: in_viridis(255 - pixels), {"false-colour", "negative"}),
     ],
 )
 def test_a_galaxy_keeps_its_label_and_size(galaxies, clean, shown, flags):
@@ -68,6 +70,7 @@ def test_a_galaxy_keeps_its_label_and_size(galaxies, clean, shown, flags):
         before, after = SkyImage(clean(pixels)), SkyImage(shown(pixels))
         expected, prediction = model.classify(before), model.classify(after)
         assert set(prediction.flags) & {"negative", "false-colour", "unfamiliar"} == flags
+        assert (after.margin is None) == (after.pixels.shape[:2] == pixels.shape[:2])
         kept.append(prediction.label == expected.label)
         sizes.append(segment(after).radius / segment(before).radius)
     assert np.mean(kept) > 0.85 and np.median(sizes) == pytest.approx(1, abs=0.05)
@@ -115,6 +118,22 @@ def test_a_padded_or_clipped_field_keeps_its_sources(saved):
     brightest, found = detect_sources(SkyImage(field))[:200, :2], detect_sources(saved(field))
     distances = np.linalg.norm(brightest[:, None] + 200 - found[:, :2], axis=2).min(axis=1)
     assert np.mean(distances < 4) > 0.9
+
+
+def test_a_lone_galaxy_on_a_black_sky_is_not_taken_for_a_padded_field(galaxies):
+    for pixels in galaxies:
+        reach = min(212, round(2 * segment(SkyImage(pixels)).radius))
+        middle = slice(212 - reach, 212 + reach)
+        found = detect_sources(SkyImage(cv2.subtract(grey(pixels)[middle, middle], 30)))
+        assert np.hypot(*(found[:, :2] - reach).T).min(initial=99) < 20
+
+
+@pytest.mark.parametrize("padding", [0, -3.4e38])
+def test_padding_at_any_level_leaves_the_light_alone(padding):
+    pixels = (simulate(Sersic(radius=15, intensity=60), noise=2) - 20).astype(np.float32)
+    pixels[:, :80] = padding
+    analysed = SkyImage(pixels, fits.Header()).analysed_pixels
+    assert (analysed[:, 85:] == pixels[:, 85:]).all() and -22 < analysed[0, 0] < -10
 
 
 def test_a_small_chip_of_a_mosaic_is_not_taken_for_lettering():
