@@ -8,7 +8,7 @@ import numpy as np
 from galmorph_gui.arrays import Array
 
 _CORNER = 3  # pixels each way that must be alike
-_SAMPLE_SIDE = 200
+_SAMPLE_SIDE = 48
 _LEAST_SKY = 0.1  # of the image
 _LEAST_PANEL = 0.2  # of the largest; a colour bar is smaller
 _LEAST_STEP = 6  # levels of 255; JPEG leaves smaller ones in a smooth sky

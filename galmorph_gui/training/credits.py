@@ -13,6 +13,10 @@ K_CORRECTIONS = (
 )
 PHOTOMETRY_PAPER = "Method: Vavilova et al. 2021."
 STARS = "Star and galaxy classes: the SDSS spectroscopic pipeline."
+DEEP_SKY = (
+    "Deep-sky photographs: the observatories and photographers that Stellarium credits, "
+    "with types from OpenNGC (Mattia Verga)."
+)
 PAPER = "Method: Ghaderi, Alipour & Safari 2025."
 
 CLASS_NOTES = {

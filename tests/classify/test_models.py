@@ -2,10 +2,12 @@ import json
 import shutil
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from astropy.io import fits
 from PIL import Image
+from skimage.data import hubble_deep_field
 
 from galmorph_gui import load_model, read_image
 from galmorph_gui.classify import storage
@@ -50,6 +52,27 @@ def test_simulated_samples_get_their_own_class(samples):
         prediction = load_model().classify(read_image(samples / f"simulated_{name}.fits"))
         assert prediction.label == name.replace("_", "-")
         assert sum(prediction.probabilities.values()) == pytest.approx(1, abs=1e-5)
+
+
+def test_spiked_stars_are_not_galaxies():
+    field, model = hubble_deep_field(), load_model()
+    for x, y in (754, 578), (254, 166), (146, 218):
+        star = SkyImage(field[y - 40 : y + 40, x - 40 : x + 40])
+        assert model.classify(star).probabilities["non-galaxy"] > 0.9
+
+
+def test_a_globular_cluster_is_unfamiliar():
+    """Drawn star by star from Plummer's law: the model has learnt only from photographs."""
+    model = load_model()
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        shares = random.random(20_000)
+        places = 25 * np.sqrt(shares / (1 - shares)) * np.exp(2j * np.pi * random.random(20_000))
+        fluxes = 1 + random.pareto(1.3, 20_000).clip(max=200)
+        light = np.histogram2d(places.real, places.imag, 300, [(-150, 150)] * 2, weights=fluxes)[0]
+        picture = 255 * np.tanh(cv2.GaussianBlur(light, (0, 0), 0.7) / 12) ** 0.8
+        prediction = model.classify(SkyImage(picture.astype(np.uint8)))
+        assert prediction.label == "non-galaxy" and "unfamiliar" in prediction.flags
 
 
 def test_the_container_does_not_change_the_answer(samples):

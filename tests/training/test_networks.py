@@ -12,7 +12,7 @@ from galmorph_gui.progress import Cancelled, Monitor
 from galmorph_gui.training import devices, networks
 from galmorph_gui.training.datasets import from_class_folders
 from galmorph_gui.training.default_model import disturbances
-from galmorph_gui.training.default_model.examples import load_examples
+from galmorph_gui.training.default_model.examples import CLASSES, load_examples
 from galmorph_gui.training.default_model.network import Deployed
 from galmorph_gui.training.default_model.trainer import Trainer
 from galmorph_gui.training.loop import Schedule
@@ -100,6 +100,12 @@ def test_the_default_models_recipe_from_files_to_onnx(data, tmp_path, monkeypatc
         lines = (data / name / "labels.csv").read_text().splitlines()
         (folder / "labels.csv").write_text("\n".join(lines[:25]))
     (tmp_path / "gz2" / "votes.csv").symlink_to(data / "gz2" / "votes.csv")
+    (tmp_path / "deep_sky").mkdir()
+    pictures = sorted((data / "decals" / "images").iterdir())
+    (tmp_path / "deep_sky" / "labels.csv").write_text(
+        f"file,label,split\n{pictures[0]},late,train\n{pictures[1]},cluster,train\n"
+        f"{pictures[2]},early,test"
+    )
     monkeypatch.setattr("galmorph_gui.training.default_model.examples._SIMULATED_COUNT", 4)
     fisheye = replace(Fisheye(), size=64, stamp_size=128)
     examples = load_examples(tmp_path, fisheye, Monitor())
@@ -107,6 +113,9 @@ def test_the_default_models_recipe_from_files_to_onnx(data, tmp_path, monkeypatc
         (tmp_path / name / "labels.csv").read_text().count(",test") for name in ("gz2", "stars")
     )
     assert len(set(examples.original) - {-1}) == 3 * 24 + 4 - held_back
+    is_own = examples.original < 0  # no teacher answers for these
+    possible = {tuple(np.compress(row, CLASSES)) for row in examples.possible[is_own]}
+    assert possible == {CLASSES, ("spiral", "edge-on", "odd"), ("odd",), ("non-galaxy",)}
 
     trainer, schedule = Trainer(examples, fisheye, torch.device("cpu")), Schedule(1, 16, 1e-3)
     teacher = trainer.tune("test_resnet", schedule, tmp_path / "teacher.pt", Monitor())

@@ -21,13 +21,13 @@ from galmorph_gui.training.saving import save_scored
 
 STUDENT, TEACHER = "efficientnet_b0.ra_in1k", "convnext_tiny.fb_in22k_ft_in1k"
 # Chosen on the validation split.
-FLAG_THRESHOLDS = {"unfamiliar": 0.6, "contaminated": 0.3, "uncertain": 0.3}
+FLAG_THRESHOLDS = {"unfamiliar": 0.6, "contaminated": 0.3, "uncertain": 0.17}
 SECOND_LOOK_BELOW = 0.7
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds gz2/, decals/ and stars/")
+    parser.add_argument("data", type=Path, help="the folder of data sets that the model card names")
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--teacher-epochs", type=int, default=32, help="0 for no teacher")
     parser.add_argument("--epochs", type=int, default=130, help="of the student")
@@ -53,7 +53,7 @@ def main() -> None:
     schedule = Schedule(options.polish_epochs, 64, 6e-4, weight_decay=0.05)
     trainer.polish(network, lessons, schedule, checkpoints / "pruned-student.pt", monitor)
     trainer.streamline(network, Schedule(2, 16, 4e-3), checkpoints / "first-stages.pt", monitor)
-    schedule = Schedule(3, 64, 3e-4, weight_decay=0.05)
+    schedule = Schedule(12, 128, 3e-4, weight_decay=0.05)
     trainer.polish(network, lessons, schedule, checkpoints / "streamlined-student.pt", monitor)
     trainer.calibrate(network)
 
@@ -78,8 +78,14 @@ def export(network: Network, features: FisheyeFeatures, images: int, folder: Pat
         [stage],
         description="A pruned EfficientNet-B0 that sees each galaxy framed and stretched alike.",
         class_notes=credits.CLASS_NOTES,
-        training_data=f"{images:,} images from SDSS, DECaLS and simulations.",
-        credits=[credits.SDSS, credits.GALAXY_ZOO_2, credits.DECALS, credits.STARS],
+        training_data=f"{images:,} survey and simulated images, and photographs of the deep sky.",
+        credits=[
+            credits.SDSS,
+            credits.GALAXY_ZOO_2,
+            credits.DECALS,
+            credits.STARS,
+            credits.DEEP_SKY,
+        ],
     )
     return save_model(manifest, {stage.weights: weights})
 

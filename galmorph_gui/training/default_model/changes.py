@@ -13,6 +13,7 @@ from numpy.random import Generator
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.training.default_model.companions import among_galaxies
 from galmorph_gui.training.default_model.painting import as_bytes, grain, star_field
 
 Change = Callable[[Array, float, Generator], Array]
@@ -29,7 +30,7 @@ def flipped(pixels: Array, radius: float, random: Generator) -> Array:
 
 
 def grey(pixels: Array, radius: float, random: Generator) -> Array:
-    return cv2.merge([as_bytes(to_grey(pixels))] * 3)
+    return cv2.merge([to_grey(pixels).round().astype(pixels.dtype)] * 3)
 
 
 def trimmed(pixels: Array, radius: float, random: Generator) -> Array:
@@ -78,6 +79,17 @@ def among_stars(pixels: Array, radius: float, random: Generator) -> Array:
     return as_bytes(pixels + star_field(pixels.shape, random, width))
 
 
+def in_a_deep_field(pixels: Array, radius: float, random: Generator) -> Array:
+    """As a space telescope's pictures show it: crowded, vivid, flat-topped and often small."""
+    crowded = among_galaxies(pixels, radius, random)
+    small = _scaled(crowded, min(1, 2 ** random.uniform(3, 5.3) / radius)).astype(np.float32)
+    tint = np.exp(random.normal(0, 0.25) * np.array([1, 0, -1]) + random.normal(0, 0.08, 3))
+    light = (small - np.median(small, axis=(0, 1)) - random.uniform(0, 10)).clip(0) * tint
+    shown = random.uniform(170, 255) * np.tanh(light / 2 ** random.uniform(6, 8))
+    sky = random.uniform(0, 25) + grain(small.shape, random, 0) * random.uniform(0, 5)
+    return as_bytes(shown + sky)
+
+
 def compressed(pixels: Array, radius: float, random: Generator) -> Array:
     quality = int(random.integers(25, 75))
     _, encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])
@@ -95,7 +107,8 @@ def linear(pixels: Array, radius: float, random: Generator) -> Array:
 
 MILD: tuple[Change, ...] = rotated, flipped, grey, trimmed, resized
 HARSH: tuple[Change, ...] = (
-    filling_the_frame, off_centre, distant, shallow, recoloured, among_stars, compressed, linear,
+    filling_the_frame, off_centre, distant, shallow, recoloured, among_stars, in_a_deep_field,
+    compressed, linear,
 )  # fmt: skip
 
 
@@ -107,7 +120,7 @@ def changed(pixels: Array, radius: float, random: Generator, *changes: Change) -
 
 def random_changes(random: Generator) -> list[Change]:
     """Some changes of light, one of framing, and perhaps one of format."""
-    chances = {among_stars: 0.12, recoloured: 0.4, shallow: 0.3, grey: 0.2}
+    chances = {among_stars: 0.12, among_galaxies: 0.08, recoloured: 0.4, shallow: 0.3, grey: 0.2}
     framings = rotated, trimmed, trimmed, resized, filling_the_frame, off_centre, distant
     formats = [[compressed], [linear], [], []]
     return [

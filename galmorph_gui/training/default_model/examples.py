@@ -1,4 +1,4 @@
-"""The default model's examples: stamps from three data sets, and what is known about each."""
+"""The default model's examples: stamps from four data sets, and what is known about each."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,13 +11,28 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.classify.pool import map_files
 from galmorph_gui.morphology.fisheye import Fisheye
 from galmorph_gui.progress import Monitor
-from galmorph_gui.training.default_model.renditions import MOST_RENDITIONS, SIMULATED, render
+from galmorph_gui.training.default_model.renditions import (
+    MOST_RENDITIONS,
+    PHOTOGRAPHED,
+    SIMULATED,
+    render,
+)
 from galmorph_gui.training.default_model.simulated import SIMULATED_CLASSES
 
 CLASSES = ("spiral", "elliptical", "edge-on", "odd", "non-galaxy")
 SHAPES = ("round", "in-between", "cigar", "edge-on", "spiral")
 FLAGS = ("unfamiliar", "contaminated", "uncertain")
+NEBULAE_AND_CLUSTERS = ("nebula", "cluster")
 _SIMULATED_COUNT = 400
+# Of each photograph. Early types are the rarest, and must not be lost among globular clusters.
+_DRAWS = {"early": 14, "late": 5, "galaxy": 5, "nebula": 5, "cluster": 3}
+# The classes that an image may belong to, where its label is not one of them.
+_POSSIBLE = {
+    "galaxy": CLASSES[:4],
+    "early": ("elliptical", "edge-on", "odd"),
+    "late": ("spiral", "edge-on", "odd"),
+}
+_OF_THE_PLAIN = ("plain", "changed", "contaminated")  # renditions that keep a survey's galaxy
 # Galaxy Zoo 2's decision tree, in the order of the Galaxy Challenge's columns.
 QUESTIONS = {
     "appearance": ["smooth", "features or disc", "star or artifact"],
@@ -65,22 +80,26 @@ class Examples:
 
 
 def load_examples(data: Path, fisheye: Fisheye, monitor: Monitor) -> Examples:
-    """The `train` and `val` splits of gz2/, decals/ and stars/, and some simulated images."""
+    """The `train` and `val` splits of the surveys, deep_sky/'s `train`, and simulated images."""
     stamps, table = _render_all(_catalogue(data), fisheye, monitor)
     kind = table["kind"]
     rows = pd.Series(range(len(table)))
-    original = rows.where(kind == "plain").ffill().where(kind != "stranger", -1)
-    table.loc[kind == "stranger", ["label", "shape", "odd", "galaxy10_class", *VOTES]] = np.nan
+    original = rows.where(kind == "plain").ffill().where(kind.isin(_OF_THE_PLAIN), -1)
+    is_painted = kind.isin(["stranger", "star"])
+    table.loc[is_painted, ["label", "shape", "odd", "galaxy10_class", *VOTES]] = np.nan
+    table.loc[kind == "star", "label"] = "star"
+    table.loc[(kind == "merged") & table["label"].isin(_POSSIBLE), "label"] = "odd"
 
-    label = _numbers(table["label"].replace("star", "non-galaxy"), CLASSES)
+    label = _numbers(table["label"].replace(["star", *NEBULAE_AND_CLUSTERS], "non-galaxy"), CLASSES)
     possible = np.where(label[:, None] < 0, True, np.eye(len(CLASSES), dtype=bool)[label])
-    possible[table["label"] == "galaxy"] = np.not_equal(CLASSES, "non-galaxy")
+    for name, classes in _POSSIBLE.items():
+        possible[table["label"] == name] = np.isin(CLASSES, classes)
     is_cigar = table["galaxy10_class"].str.contains("cigar", na=False)
     possible[is_cigar] = np.isin(CLASSES, ["elliptical", "edge-on"])
     possible[kind == "contaminated", CLASSES.index("non-galaxy")] = True  # as volunteers might say
     is_artifact = _is_artifact(table)
     flags = {
-        "unfamiliar": kind == "stranger",
+        "unfamiliar": (kind == "stranger") | table["label"].isin(NEBULAE_AND_CLUSTERS),
         "contaminated": table["contaminated"].mask(is_artifact & (table["contaminated"] == 0)),
         "uncertain": table["label"].isna().where(table[VOTES[0]].notna()),
     }
@@ -119,7 +138,10 @@ def _catalogue(data: Path) -> pd.DataFrame:
         "label": np.resize(SIMULATED_CLASSES, _SIMULATED_COUNT),
         "split": "train",
     }
-    return pd.concat([table, pd.DataFrame(simulated)], ignore_index=True)
+    deep_sky = read_labels(data / "deep_sky").query("split == 'train'")
+    drawn = deep_sky.loc[deep_sky.index.repeat(deep_sky["label"].map(_DRAWS))]
+    drawn["path"] = [f"{PHOTOGRAPHED}{path}#{draw}" for draw, path in enumerate(drawn["path"])]
+    return pd.concat([table, pd.DataFrame(simulated), drawn], ignore_index=True)
 
 
 def _render_all(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -15,16 +16,28 @@ from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.fisheye import Fisheye
 from galmorph_gui.morphology.segmentation import segment
 from galmorph_gui.morphology.source import Source
-from galmorph_gui.training.default_model.changes import Change, changed, grey, random_changes
+from galmorph_gui.training.default_model.changes import (
+    Change,
+    changed,
+    grey,
+    in_a_deep_field,
+    random_changes,
+    rotated,
+    trimmed,
+)
+from galmorph_gui.training.default_model.companions import merging
 from galmorph_gui.training.default_model.contaminants import contaminated, has_bright_neighbour
 from galmorph_gui.training.default_model.simulated import simulated_example
+from galmorph_gui.training.default_model.stars import spiked_star
 from galmorph_gui.training.default_model.strangers import STRANGERS
 
 SIMULATED = "simulated:"  # followed by a number, in place of a path
-MOST_RENDITIONS = 4
+PHOTOGRAPHED = "photographed:"  # followed by a path, "#" and the number of a draw
+MOST_RENDITIONS = 6
 _ROOMY_SIDE = 256  # a smaller picture has no room for a contaminant, and no empty corner
+_LEAST_RADIUS, _MOST_RADIUS = 14, 90  # pixels; a smaller cluster would be a galaxy's double
 
-Kind = Literal["plain", "changed", "contaminated", "stranger"]
+Kind = Literal["plain", "changed", "contaminated", "stranger", "star", "photographed", "merged"]
 
 
 class Rendition(NamedTuple):
@@ -34,7 +47,9 @@ class Rendition(NamedTuple):
 
 
 def render(fisheye: Fisheye, path: str) -> list[Rendition]:
-    """The plain one comes first. An image with no source gives none."""
+    """The plain one comes first, except of a photograph. An image with no source gives none."""
+    if path.startswith(PHOTOGRAPHED):
+        return list(_from_photograph(fisheye, path.removeprefix(PHOTOGRAPHED)))
     number = path.removeprefix(SIMULATED)
     image = read_image(path) if number == path else simulated_example(int(number))[0]
     if (source := segment(image)) is None:
@@ -45,8 +60,8 @@ def render(fisheye: Fisheye, path: str) -> list[Rendition]:
     renditions = [Rendition("plain", fisheye.stamp(image, source), has_star)]
     for kind, made in _made_from(image, source, random_for(path)):
         if found := segment(made):
-            known = {"contaminated": 1, "changed": 0 if has_star == 0 else math.nan, "stranger": 0}
-            renditions.append(Rendition(kind, fisheye.stamp(made, found), known[kind]))
+            known = {"contaminated": 1, "changed": 0 if has_star == 0 else math.nan}
+            renditions.append(Rendition(kind, fisheye.stamp(made, found), known.get(kind, 0)))
     return renditions
 
 
@@ -63,8 +78,38 @@ def _made_from(
 
     pixels, radius = image.pixels, source.radius
     yield "changed", changed(pixels, radius, random, *random_changes(random))
+    if len(pixels) >= _ROOMY_SIDE and random.random() < 0.55:
+        yield "changed", changed(pixels, radius, random, in_a_deep_field, *sometimes_grey())
     if len(pixels) >= _ROOMY_SIDE and random.random() < 0.18:
         yield "contaminated", changed(pixels, radius, random, contaminated, *sometimes_grey())
     if len(pixels) >= _ROOMY_SIDE and random.random() < 0.33:
         stranger = STRANGERS[random.integers(len(STRANGERS))]
         yield "stranger", changed(pixels, radius, random, stranger, *sometimes_grey())
+    if len(pixels) >= _ROOMY_SIDE and random.random() < 0.07:
+        yield "star", changed(pixels, radius, random, spiked_star, *random_changes(random))
+
+
+def _from_photograph(fisheye: Fisheye, path_and_draw: str) -> Iterator[Rendition]:
+    """Photographs are few, so each is drawn often. Sharp mergers would else pass for nebulae."""
+    image, random = read_image(path_and_draw.rpartition("#")[0]), random_for(path_and_draw)
+    if (source := segment(image)) is None:
+        return
+    pixels, radius = _centred(image.pixels, source)
+    draws: list[tuple[Kind, list[Change]]] = [
+        ("photographed", [trimmed if random.random() < 0.5 else rotated]),
+        *(("photographed", random_changes(random)) for _ in range(MOST_RENDITIONS - 2)),
+        ("merged", [merging, *(random_changes(random) if random.random() < 0.5 else [])]),
+    ]
+    for kind, changes in draws:
+        made = changed(pixels, radius, random, *changes)
+        if (found := segment(made)) and found.radius >= _LEAST_RADIUS:
+            yield Rendition(kind, fisheye.stamp(made, found), math.nan)
+
+
+def _centred(pixels: Array, source: Source) -> tuple[Array, float]:
+    """The picture as the changes expect it, and its source's radius there."""
+    shift = np.array(pixels.shape[1::-1]) / 2 - source.centre
+    pixels = cv2.warpAffine(np.asarray(pixels), np.c_[np.eye(2), shift], pixels.shape[1::-1])
+    scale = min(1, _MOST_RADIUS / source.radius)
+    pixels = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3), source.radius * scale

@@ -10,11 +10,13 @@ import pandas as pd
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 
 from galmorph_gui.classify.manifest import Manifest
+from galmorph_gui.classify.prediction import UNCERTAIN_BELOW
 from galmorph_gui.training.default_model.answers import PREDICTED_VOTES, answered
 from galmorph_gui.training.default_model.changes import HARSH, MILD
 from galmorph_gui.training.default_model.contaminants import contaminated
 from galmorph_gui.training.default_model.examples import (
     CLASSES,
+    NEBULAE_AND_CLUSTERS,
     SHAPES,
     VOTES,
     read_labels,
@@ -30,7 +32,7 @@ _PAINTED = 100  # pictures from which to make each kind of stranger, and contami
 
 
 def score_model(manifest: Manifest, data: Path, split: str) -> dict[str, Any]:
-    """`split` applies to gz2/ and stars/. decals/ has only `val`.
+    """`split` applies to gz2/, stars/ and deep_sky/. decals/ has only `val`.
 
     efigi/ and fits_galaxies/ must not guide any choice, so they are scored only with `test`.
     """
@@ -42,12 +44,15 @@ def score_model(manifest: Manifest, data: Path, split: str) -> dict[str, Any]:
     gz2, stars = ask(files("gz2", in_split)), ask(files("stars", in_split))
     decals = ask(files("decals", "split == 'val'"))
     others = {name: ask(files(name)) for name in ("efigi", "fits_galaxies") if split == "test"}
+    deep_sky = ask(files("deep_sky", in_split))
     real_galaxies = {
         "gz2": gz2[gz2["label"] != "non-galaxy"],
         "stars": stars[stars["label"] == "galaxy"],
         "decals": decals,
         **others,
+        "deep_sky": deep_sky[~deep_sky["label"].isin(NEBULAE_AND_CLUSTERS)],
     }
+    others["deep_sky"] = deep_sky[deep_sky["label"].isin(["early", "late"])]
     labelled = gz2.dropna(subset="label")
     return {
         "split": split,
@@ -60,6 +65,7 @@ def score_model(manifest: Manifest, data: Path, split: str) -> dict[str, Any]:
         "unselected_of_all_splits": _ordinary_galaxies(ask(files("gz2", "unselected == 1"))),
         "galaxies_unfamiliar": {name: share(t["unfamiliar"]) for name, t in real_galaxies.items()},
         "flags": _flags(manifest, files("gz2", f"{in_split} and unselected == 1")[:_PAINTED], gz2),
+        "nebulae_and_clusters": _nebulae_and_clusters(deep_sky),
         "confusion": {
             "label": _confusion(gz2, "label", "answer", CLASSES),
             "shape": _confusion(gz2, "shape", "answered_shape", SHAPES),
@@ -138,6 +144,17 @@ def _flags(manifest: Manifest, pictures: pd.DataFrame, gz2: pd.DataFrame) -> dic
     return figures | {
         "painted_contaminated": share(answered(manifest, pictures, contaminated)["contaminated"]),
         "artifacts_contaminated": share(gz2["contaminated"][gz2["label"] == "non-galaxy"]),
+    }
+
+
+def _nebulae_and_clusters(deep_sky: pd.DataFrame) -> dict[str, dict[str, Figure]]:
+    is_misled = deep_sky["answer"].isin(_GALAXIES) & (deep_sky["confidence"] >= UNCERTAIN_BELOW)
+    return {
+        kind: {
+            "unfamiliar": share(deep_sky["unfamiliar"][deep_sky["label"] == kind]),
+            "confidently_called_galaxy": share(is_misled[deep_sky["label"] == kind]),
+        }
+        for kind in NEBULAE_AND_CLUSTERS
     }
 
 

@@ -84,8 +84,9 @@ def spectrum(picture: Array, radius: float, random: Generator) -> Array:
 
 
 def negative(picture: Array, radius: float, random: Generator) -> Array:
+    """In floating point, as a FITS file, since a picture would be turned back."""
     margin = int(len(picture) * random.uniform(0, 0.33))
-    return 255 - picture[margin : len(picture) - margin, margin : len(picture) - margin]
+    return np.float32(255) - picture[margin : len(picture) - margin, margin : len(picture) - margin]
 
 
 STRANGERS: tuple[Change, ...] = (

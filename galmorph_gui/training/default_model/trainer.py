@@ -125,10 +125,10 @@ class Trainer:
                 0.6 * supervised_loss(logits, known) + 0.4 * imitation + detail_loss(logits, known)
             )
 
-        # Artifacts have no changed picture, so they come twice to keep their share.
-        rows = torch.cat(
-            [self.training, self.training[self.known["needs_surroundings"][self.training]]]
-        )
+        # Plain stamps with a label come twice: artifacts have no changed picture, and the rest
+        # would be outweighed by theirs.
+        again = self.plain_training[self.known["label"][self.plain_training] >= 0]
+        rows = torch.cat([self.training, again])
         self._fit(network, rows, loss_of, schedule, checkpoint, monitor)
 
     def calibrate(self, network: Network) -> None:
