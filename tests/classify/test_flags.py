@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from astropy.io.fits import Header
 from sklearn.datasets import load_sample_images
 
 from galmorph_gui import load_model, read_image
@@ -11,7 +12,7 @@ from galmorph_gui.images.sky_image import SkyImage
 @pytest.fixture(scope="module")
 def classify():
     model = load_model()
-    return lambda pixels: model.classify(SkyImage(pixels))
+    return lambda *image: model.classify(SkyImage(*image))
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +29,8 @@ def test_photographs_and_noise_are_unfamiliar_and_never_confident(classify):
         assert (prediction.confidence or 0) < 0.5 and not prediction.votes.shares()
 
 
-def test_negatives_are_unfamiliar_and_their_galaxies_are_not(classify, spirals):
-    assert all("unfamiliar" in classify(255 - pixels).flags for pixels in spirals)
+def test_negative_fits_are_unfamiliar_and_their_galaxies_are_not(classify, spirals):
+    assert all("unfamiliar" in classify(255.0 - pixels, Header()).flags for pixels in spirals)
     assert not any("unfamiliar" in classify(pixels).flags for pixels in spirals)
 
 

@@ -132,8 +132,10 @@ def test_a_huge_image_is_touched_only_around_its_source():
     pixels = np.zeros((8192, 8192), np.float32)
     pixels[:160, :160] = GALAXY - 100
     source = replace(segment(GALAXY), image_shape=pixels.shape)
+    image = SkyImage(pixels)
+    assert image.margin is None  # segmenting looks for it, once
     tracemalloc.start()
-    measurement = measure_source("", SkyImage(pixels), source, SEEING)
+    measurement = measure_source("", image, source, SEEING)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert_is_the_galaxy(measurement)

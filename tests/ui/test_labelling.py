@@ -2,10 +2,11 @@ import csv
 import sqlite3
 from contextlib import closing
 
-from PIL import Image, ImageOps
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit, QTableWidgetItem
+from sklearn.datasets import load_sample_image
 
 from galmorph_gui.classify.prediction import FLAGS
 from galmorph_gui.errors import ProjectError
@@ -132,9 +133,9 @@ def test_the_table_sorts_and_shares_the_selection(launch, samples):
     assert table.currentIndex().row() == 3
 
 
-def test_blind_mode_hides_the_flags_that_hint_at_the_label(launch, samples, tmp_path):
-    ImageOps.invert(Image.open(samples / "hubble_1.png")).save(negative := tmp_path / "a.png")
-    user = launch(negative)
+def test_blind_mode_hides_the_flags_that_hint_at_the_label(launch, tmp_path):
+    Image.fromarray(load_sample_image("flower.jpg")).save(photograph := tmp_path / "a.png")
+    user = launch(photograph)
     pane, item = user.window.inspect.classification, user.collection.current
     assert FLAGS["unfamiliar"] in pane.flags.text()
     user.press("B")
