@@ -14,7 +14,7 @@ from numpy.random import Generator
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.training.default_model.companions import among_galaxies
-from galmorph_gui.training.default_model.painting import as_bytes, grain, star_field
+from galmorph_gui.training.default_model.painting import as_bytes, grain, reddening, star_field
 
 Change = Callable[[Array, float, Generator], Array]
 
@@ -38,12 +38,12 @@ def trimmed(pixels: Array, radius: float, random: Generator) -> Array:
 
 
 def resized(pixels: Array, radius: float, random: Generator) -> Array:
-    return _scaled(pixels, 2 ** random.uniform(-1.7, 0.7))
+    return scaled(pixels, 2 ** random.uniform(-1.7, 0.7))
 
 
 def filling_the_frame(pixels: Array, radius: float, random: Generator) -> Array:
     tight = _cut(pixels, np.full(4, radius * random.uniform(0.9, 1.5)))
-    return _scaled(tight, 2 ** random.uniform(-0.8, 1))
+    return scaled(tight, 2 ** random.uniform(-0.8, 1))
 
 
 def off_centre(pixels: Array, radius: float, random: Generator) -> Array:
@@ -52,9 +52,9 @@ def off_centre(pixels: Array, radius: float, random: Generator) -> Array:
 
 def distant(pixels: Array, radius: float, random: Generator) -> Array:
     """The source spans 24 to 50 pixels, which a survey may then enlarge."""
-    small = _scaled(pixels, min(1, random.uniform(12, 25) / radius))
+    small = scaled(pixels, min(1, random.uniform(12, 25) / radius))
     noisy = as_bytes(small + grain(small.shape, random, 0) * random.uniform(0, 6))
-    return _scaled(noisy, random.choice([1, 3]))
+    return scaled(noisy, random.choice([1, 3]))
 
 
 def shallow(pixels: Array, radius: float, random: Generator) -> Array:
@@ -82,8 +82,8 @@ def among_stars(pixels: Array, radius: float, random: Generator) -> Array:
 def in_a_deep_field(pixels: Array, radius: float, random: Generator) -> Array:
     """As a space telescope's pictures show it: crowded, vivid, flat-topped and often small."""
     crowded = among_galaxies(pixels, radius, random)
-    small = _scaled(crowded, min(1, 2 ** random.uniform(3, 5.3) / radius)).astype(np.float32)
-    tint = np.exp(random.normal(0, 0.25) * np.array([1, 0, -1]) + random.normal(0, 0.08, 3))
+    small = scaled(crowded, min(1, 2 ** random.uniform(3, 5.3) / radius)).astype(np.float32)
+    tint = np.exp(reddening(random) + random.normal(0, 0.08, 3))
     light = (small - np.median(small, axis=(0, 1)) - random.uniform(0, 10)).clip(0) * tint
     shown = random.uniform(170, 255) * np.tanh(light / 2 ** random.uniform(6, 8))
     sky = random.uniform(0, 25) + grain(small.shape, random, 0) * random.uniform(0, 5)
@@ -137,6 +137,6 @@ def _cut(pixels: Array, margins: Array) -> Array:
     return pixels[max(0, y - up) : y + down, max(0, x - left) : x + right]
 
 
-def _scaled(pixels: Array, scale: float) -> Array:
+def scaled(pixels: Array, scale: float) -> Array:
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method)

@@ -5,7 +5,13 @@ import numpy as np
 from numpy.random import Generator
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.training.default_model.painting import as_bytes, clouds, offsets
+from galmorph_gui.training.default_model.painting import (
+    as_bytes,
+    clouds,
+    middle,
+    offsets,
+    reddening,
+)
 
 
 def among_galaxies(pixels: Array, radius: float, random: Generator) -> Array:
@@ -31,13 +37,9 @@ def merging(pixels: Array, radius: float, random: Generator) -> Array:
     return as_bytes(cv2.remap(pair, x, y, cv2.INTER_LINEAR))
 
 
-def _middle(pixels: Array) -> complex:
-    return complex(*pixels.shape[1::-1]) / 2
-
-
 def _alone(pixels: Array, radius: float) -> Array:
     """The source without its sky and surroundings."""
-    window = np.exp(-((np.abs(offsets(pixels.shape, _middle(pixels), 0)) / (1.2 * radius)) ** 4))
+    window = np.exp(-((np.abs(offsets(pixels.shape, middle(pixels), 0)) / (1.2 * radius)) ** 4))
     light = (pixels - np.median(pixels[::8, ::8], axis=(0, 1))).clip(0)
     return np.asarray(light * window[..., None], np.float32)
 
@@ -45,8 +47,8 @@ def _alone(pixels: Array, radius: float) -> Array:
 def _copy(source: Array, size: float, distance: float, random: Generator) -> Array:
     turn = cv2.getRotationMatrix2D((0, 0), random.uniform(0, 360), size)[:, :2]
     turn = turn * np.array([1, random.uniform(0.35, 1)])
-    middle, away = _middle(source), distance * np.exp(2j * np.pi * random.random())
-    place, origin = (np.array([each.real, each.imag]) for each in (middle + away, middle))
+    centre, away = middle(source), distance * np.exp(2j * np.pi * random.random())
+    place, origin = (np.array([each.real, each.imag]) for each in (centre + away, centre))
     copy = cv2.warpAffine(source, np.c_[turn, place - turn @ origin], source.shape[1::-1])
-    tint = random.uniform(0.4, 1.3) * (1 + random.normal(0, 0.25) * np.array([1, 0, -1]))
+    tint = random.uniform(0.4, 1.3) * (1 + reddening(random))
     return cv2.transform(copy, np.diag(tint.clip(0)))

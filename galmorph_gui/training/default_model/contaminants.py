@@ -9,7 +9,7 @@ from numpy.random import Generator
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import to_grey
 from galmorph_gui.morphology.source import Source
-from galmorph_gui.training.default_model.painting import as_bytes, offsets
+from galmorph_gui.training.default_model.painting import as_bytes, middle, offsets
 
 _BURNT_OUT = 190  # of 255
 _HARMLESS, _BRIGHT = 0.13, 0.22  # the radius of a star's burnt-out core, in source radii
@@ -29,7 +29,7 @@ def contaminated(pixels: Array, radius: float, random: Generator) -> Array:
     """A change that adds a bright star or a trail."""
     paint, nearest, farthest = (_star, 1.1, 3.3) if random.random() < 0.5 else (_trail, 0, 2.5)
     distance = min(radius * random.uniform(nearest, farthest), 0.48 * min(pixels.shape[:2]))
-    place = complex(*pixels.shape[1::-1]) / 2 + distance * np.exp(2j * np.pi * random.random())
+    place = middle(pixels) + distance * np.exp(2j * np.pi * random.random())
     light = paint(offsets(pixels.shape, place, random.uniform(0, np.pi)) / radius, random)
     return as_bytes(pixels + light * (1 - pixels / np.float32(255)))
 

@@ -42,6 +42,15 @@ def star_field(shape: tuple[int, ...], random: Generator, width: float) -> Array
     return cv2.GaussianBlur(points, (0, 0), width)
 
 
+def reddening(random: Generator) -> Array:
+    """What red, green and blue gain as a source is made redder or bluer."""
+    return np.asarray(random.normal(0, 0.25) * np.array([1, 0, -1]))
+
+
+def middle(pixels: Array) -> complex:
+    return complex(*pixels.shape[1::-1]) / 2
+
+
 def offsets(shape: tuple[int, ...], centre: complex, angle: float) -> Array:
     """Each pixel's place as a complex number, in axes turned by `angle` about `centre`."""
     places = np.arange(shape[1]) + 1j * np.arange(shape[0])[:, None]

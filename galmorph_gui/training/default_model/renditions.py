@@ -23,6 +23,7 @@ from galmorph_gui.training.default_model.changes import (
     in_a_deep_field,
     random_changes,
     rotated,
+    scaled,
     trimmed,
 )
 from galmorph_gui.training.default_model.companions import merging
@@ -78,14 +79,16 @@ def _made_from(
 
     pixels, radius = image.pixels, source.radius
     yield "changed", changed(pixels, radius, random, *random_changes(random))
-    if len(pixels) >= _ROOMY_SIDE and random.random() < 0.55:
+    if len(pixels) < _ROOMY_SIDE:
+        return
+    if random.random() < 0.55:
         yield "changed", changed(pixels, radius, random, in_a_deep_field, *sometimes_grey())
-    if len(pixels) >= _ROOMY_SIDE and random.random() < 0.18:
+    if random.random() < 0.18:
         yield "contaminated", changed(pixels, radius, random, contaminated, *sometimes_grey())
-    if len(pixels) >= _ROOMY_SIDE and random.random() < 0.33:
+    if random.random() < 0.33:
         stranger = STRANGERS[random.integers(len(STRANGERS))]
         yield "stranger", changed(pixels, radius, random, stranger, *sometimes_grey())
-    if len(pixels) >= _ROOMY_SIDE and random.random() < 0.07:
+    if random.random() < 0.07:
         yield "star", changed(pixels, radius, random, spiked_star, *random_changes(random))
 
 
@@ -111,5 +114,5 @@ def _centred(pixels: Array, source: Source) -> tuple[Array, float]:
     shift = np.array(pixels.shape[1::-1]) / 2 - source.centre
     pixels = cv2.warpAffine(np.asarray(pixels), np.c_[np.eye(2), shift], pixels.shape[1::-1])
     scale = min(1, _MOST_RADIUS / source.radius)
-    pixels = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    pixels = scaled(pixels, scale)
     return pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3), source.radius * scale

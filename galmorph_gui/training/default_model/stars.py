@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.training.default_model.painting import as_bytes, offsets
+from galmorph_gui.training.default_model.painting import as_bytes, middle, offsets, reddening
 from galmorph_gui.training.default_model.strangers import blank_sky
 
 _SIDE = 256
@@ -15,11 +15,11 @@ def spiked_star(picture: Array, radius: float, random: Generator) -> Array:
     """A change that puts a burnt-out star, with four, six or eight spikes, on the picture's sky."""
     sky = cv2.resize(blank_sky(picture, radius, random), (_SIDE, _SIDE))
     core = random.uniform(4, 18)
-    plane = offsets(sky.shape, complex(_SIDE, _SIDE) / 2, random.uniform(0, np.pi)) / core
+    plane = offsets(sky.shape, middle(sky), random.uniform(0, np.pi)) / core
     distance = np.abs(plane)
     burn = random.uniform(1, 3) / (1 + distance ** random.uniform(2.5, 6))
     halo = random.uniform(0, 0.6) * np.exp(-distance / random.uniform(1, 3))
-    tint = 1 + random.normal(0, 0.25) * np.array([1, 0, -1])
+    tint = 1 + reddening(random)
     light = (burn[..., None] * tint.clip(0.1) ** 0.3 + halo[..., None] * tint).clip(0)
     light += _spikes(plane, random) * tint.clip(0.1)
     return as_bytes(sky + 255 * np.tanh(light) * random.uniform(0.8, 1.1))
