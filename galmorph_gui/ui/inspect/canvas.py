@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from galmorph_gui.images.bearings import Bearings
 
 OVERLAY_COLOURS = {"galaxy": "#7fe3c3", "neighbours": "#f2a65a", "crop": "#aab3c5"}
+_ON_WHITE = {"galaxy": "#0b8f68", "neighbours": "#c4620a", "crop": "#667085"}
 _HEAT = np.linspace((255, 0, 150, 0), (255, 70, 170, 170), 256).astype(np.uint8)
 
 
@@ -42,10 +43,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             pg.ImageItem(axisOrder="row-major") for _ in range(3)
         )
         self.overlay = {
-            name: pg.PlotCurveItem(pen=pen(colour), connect="finite", antialias=True)
-            for name, colour in OVERLAY_COLOURS.items()
+            name: pg.PlotCurveItem(connect="finite", antialias=True) for name in OVERLAY_COLOURS
         }
-        self.overlay["crop"].setPen(pen(OVERLAY_COLOURS["crop"], dash=[4, 5]))
+        self._use_colours(OVERLAY_COLOURS)
         for item in (self.overview, self.detail, self.heat, *self.overlay.values()):
             self.box.addItem(item)
         self.scene().sigMouseMoved.connect(self._point)
@@ -60,11 +60,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def draw_overlay(self, inspection: Inspection, *, is_field: bool) -> None:
         """A field has its sources' rings instead."""
-        square = []
-        if inspection.analysis:
+        square, is_negative = [], False
+        if inspection.image and inspection.analysis:
+            is_negative = "negative" in inspection.image.all_flags
             source = inspection.analysis.source
             corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
             square = [corners * source.half_size + source.centre]
+        self._use_colours(_ON_WHITE if is_negative else OVERLAY_COLOURS)
         paths = inspection.outlines, inspection.neighbour_outlines, square
         for curve, group in zip(self.overlay.values(), paths, strict=True):
             curve.setData(*_joined([] if is_field else group).T)
@@ -86,13 +88,18 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         if self.shows_guides and (seen := self.box.viewRect().width()) > 0 and self.box.width() > 1:
             area, is_upwards = self.box.sceneBoundingRect(), not self.box.yInverted()
-            colour = OVERLAY_COLOURS["crop"]
+            colour = self._colours["crop"]
             draw_guides(
                 painter, area, area.width() / seen, self.bearings, colour, is_upwards=is_upwards
             )
 
     def frame(self, centre: tuple[float, float], width: float, height: float) -> None:
         self.box.setRange(QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height))
+
+    def _use_colours(self, colours: dict[str, str]) -> None:
+        self._colours = colours
+        for name, curve in self.overlay.items():
+            curve.setPen(pen(colours[name], dash=[4, 5] if name == "crop" else None))
 
     def _point(self, position: QPointF) -> None:
         point = self.box.mapSceneToView(position)
