@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import cv2
 import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images.defects import filled, mended
 from galmorph_gui.images.edit import NO_EDIT, Edit
 from galmorph_gui.images.margins import Margin, find_margin
 from galmorph_gui.images.palettes import as_light
+from galmorph_gui.images.vignetting import levelled
 
 if TYPE_CHECKING:
     from astropy.io.fits import Header
@@ -90,22 +91,12 @@ class SkyImage:
         vars(edited).update({"_analysed": self._analysed} | vars(self) | vars(edited))
         return edited
 
-    def _finite_pixels(self) -> Array:
-        """The pixels, with each missing one replaced by those around it, or else the median."""
-        if self.pixels.dtype == np.uint8 or (known := np.isfinite(self.pixels)).all():
-            return self.pixels
-        filled = np.where(known, self.pixels, 0)
-        if known.any():
-            weight = cv2.blur(known.astype(filled.dtype), (7, 7))
-            nearby = cv2.blur(filled, (7, 7)) / np.maximum(weight, 0.01)
-            patch = np.where(weight > 0.01, nearby, np.median(self.pixels[known]))
-            np.copyto(filled, patch, where=~known)
-        return filled
-
     @cached_property
     def plain_pixels(self) -> Array:
         """The finite pixels; as their plain mean where it is not known which band is which."""
-        pixels = self._finite_pixels()
+        pixels = self.pixels
+        if pixels.dtype != np.uint8:
+            pixels = filled(pixels, ~np.isfinite(pixels))
         return np.asarray(pixels.mean(axis=2)) if "unknown-bands" in self.flags else pixels
 
     @cached_property
@@ -118,11 +109,14 @@ class SkyImage:
         if self.margin:
             pixels = pixels.copy()
             pixels[self.margin.mask] = self.margin.sky
-        return (pixels, ()) if self.is_fits else as_light(pixels)
+        if pixels.dtype != np.uint8:
+            pixels = mended(pixels)
+        pixels, flags = (pixels, ()) if self.is_fits else as_light(pixels)
+        return levelled(pixels), flags
 
     @property
     def analysed_pixels(self) -> Array:
-        """The plain pixels, with sky in place of any margin, and bright where there is light."""
+        """The plain pixels, mended, with sky for any margin, and bright where there is light."""
         return self._analysed[0]
 
     @property

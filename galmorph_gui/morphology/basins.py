@@ -9,6 +9,9 @@ from galmorph_gui.arrays import Array
 
 DETECTION_SIGMAS = 5.0
 OUTLINE_SIGMAS = 2.0
+# A peak stands alone only if the pass to a brighter one lies below this share of its height, and
+# by more than this many σ.
+_PASS, _DIP = 0.62, 3
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -21,12 +24,8 @@ class Basins:
     saddles: Array  # (n, 4): two touching basins, and the row and column of their highest pass
     first_faint: int  # from this basin on, the peaks are too low to be objects of their own
 
-    def joined(self, light: Array, *, min_pass: float, min_dip: float) -> Array:
-        """For each basin, the basin at the peak of the object that it belongs to, or 0.
-
-        A peak stands alone only if the pass to a brighter one lies below `min_pass` of its
-        height, and by more than `min_dip`.
-        """
+    def joined(self, light: Array, noise: float) -> Array:
+        """For each basin, the basin at the peak of the object that it belongs to, or 0."""
         heights = light[self.peaks[:, 0], self.peaks[:, 1]].tolist()
         passes = light[self.saddles[:, 2], self.saddles[:, 3]].tolist()
         owners = list(range(len(heights)))  # the object that each basin is part of
@@ -43,7 +42,7 @@ class Basins:
             brighter, fainter = top(summits, one), top(summits, other)
             if brighter != fainter:
                 summits[fainter] = brighter
-                if level > min_pass * heights[fainter] or heights[fainter] - level < min_dip:
+                if level > min(_PASS * heights[fainter], heights[fainter] - _DIP * noise):
                     owners[fainter] = top(owners, one)
         found = np.array([top(owners, basin) for basin in range(len(owners))])
         return np.where(found < self.first_faint, found, 0)

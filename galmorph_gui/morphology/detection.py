@@ -6,6 +6,7 @@ import sep
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images.defects import is_filler
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 
 MAX_SOURCES = 200_000
@@ -58,10 +59,11 @@ def _missing(image: SkyImage, grey: Array) -> Array:
     is_missing = _black_padding(grey)
     if image.margin:
         is_missing |= image.margin.mask
-    if image.is_fits:
-        is_missing |= ~np.isfinite(to_grey(image.pixels))
-        if (grey < 0).any():
-            is_missing |= grey == 0  # the padding of a mosaic
+    if image.pixels.dtype != np.uint8:
+        stored = to_grey(image.pixels)
+        is_missing |= ~np.isfinite(stored) | is_filler(stored)
+        if (stored < 0).any():
+            is_missing |= stored == 0  # the padding of a mosaic
     return is_missing
 
 

@@ -15,6 +15,8 @@ from galmorph_gui.morphology.source import Source
 STAMP_BLACK, STAMP_WHITE = -0.1, 1.4
 _STAMP_GAIN = 255 / (STAMP_WHITE - STAMP_BLACK)
 _STAMP_SKY = -STAMP_BLACK * _STAMP_GAIN
+_DARK_SKY = 15  # of 255
+_GLOW_TINT = 2  # the tint that each level above that may bring
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,8 @@ class Fisheye:
 
     def stamp(self, image: SkyImage, source: Source) -> Array:
         """(stamp_size, stamp_size, 3) uint8."""
-        if not image.is_fits:  # a picture's sky keeps its tint, which betrays a bright star nearby
-            neutral = np.full_like(source.tone.sky, source.tone.sky.min())
-            source = replace(source, tone=replace(source.tone, sky=neutral))
+        if not image.is_fits:
+            source = replace(source, tone=replace(source.tone, sky=_without_glare(source.tone.sky)))
         half_size = self.reach * source.radius
         pixels = crop_square(image, source, half_size=half_size, size=self.stamp_size).pixels
         stamp = cv2.addWeighted(pixels, _STAMP_GAIN, pixels, 0, _STAMP_SKY, dtype=cv2.CV_8U)
@@ -65,6 +66,13 @@ class Fisheye:
     def _spread(self, radii: Array) -> Array:
         """How much farther from the middle a point of the view lies in the stamp."""
         return np.asarray(self.centre_scale + (1 - self.centre_scale) * radii**2)
+
+
+def _without_glare(sky: Array) -> Array:
+    """A dark sky's tint betrays a bright star nearby, so it stays. A town's pale glow does not."""
+    tint, pallor = sky - sky.min(), max(0, sky.min() - _DARK_SKY)
+    glow = min(1, _GLOW_TINT * pallor / max(tint.max(), 1))
+    return np.asarray(sky.min() + glow * tint)
 
 
 def _pixel_centres(size: int) -> tuple[Array, Array]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import LUMA, SkyImage, to_grey
-from galmorph_gui.morphology.basins import OUTLINE_SIGMAS, Basins, find_basins
+from galmorph_gui.morphology.basins import OUTLINE_SIGMAS, find_basins
+from galmorph_gui.morphology.choice import choose, half_turn
 from galmorph_gui.morphology.extent import measure_extent
 from galmorph_gui.morphology.retouching import retouched
 from galmorph_gui.morphology.source import Grid, Source
@@ -24,8 +25,6 @@ MIN_IMAGE_SIDE = 12
 _GRID_SIDE = 128  # larger images are binned to about this many cells
 _MIN_RADIUS_IN_CELLS = 6  # a smaller source is looked at again on a finer grid
 _OUTLINE_LEVEL = 0.06  # of the stretched peak, so that deep and shallow images agree
-_MIN_PASS = 0.62  # a peak whose pass to a brighter one is higher than this share is part of it
-_AIM = 3  # how many cells a chosen point may miss its source by
 
 
 def segment(image: SkyImage | Array) -> Source | None:
@@ -42,10 +41,10 @@ def segment(image: SkyImage | Array) -> Source | None:
         target, reach = image.edit.target, max(shape)
         if not (0 <= round(target[0]) < shape[1] and 0 <= round(target[1]) < shape[0]):
             return None
-    source = None
+    source, (start, shape) = None, _sky_box(image, target)
     while True:
-        side = math.sqrt(min(2 * reach, shape[0]) * min(2 * reach, shape[1]))
-        grid = Grid.around(shape, target, reach, math.ceil(side / _GRID_SIDE))
+        side = math.sqrt(min(2 * reach, shape[0] - start[1]) * min(2 * reach, shape[1] - start[0]))
+        grid = Grid.around(shape, target, reach, math.ceil(side / _GRID_SIDE), start)
         found = _segment_grid(image, grid, target)
         source = found or source
         if grid.step == 1 or (found and found.radius >= _MIN_RADIUS_IN_CELLS * grid.step):
@@ -65,6 +64,18 @@ def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
     return (*image.flags, "too-small" if is_tiny else "no-source")
 
 
+def _sky_box(
+    image: SkyImage, target: tuple[float, float]
+) -> tuple[tuple[int, int], tuple[int, ...]]:
+    """Its first x and y, and its last row and column. A level margin would hide a sloping sky."""
+    if image.margin:
+        left, top, width, height = cv2.boundingRect((~image.margin.mask).view(np.uint8))
+        is_inside = 0 <= target[0] - left < width and 0 <= target[1] - top < height
+        if is_inside and min(width, height) >= MIN_IMAGE_SIDE:
+            return (left, top), (top + height, left + width)
+    return (0, 0), image.pixels.shape
+
+
 def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> Source | None:
     binned = grid.sample(image.analysed_pixels)
     # Linear data may need the range of float64, but pictures are quicker without it.
@@ -82,27 +93,23 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
     if basins is None:
         return None
 
-    owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
-    objects = owners.take(basins.labels)
+    is_deep = image.pixels.dtype != np.uint8
     aim = grid.to_cells(np.array(target))
-    central = (
-        _object_at(objects, aim)
-        if image.edit.target
-        else _central_object(basins, owners, objects, light, aim)
+    central, own = choose(
+        basins, light, noise, aim, is_aimed=bool(image.edit.target), is_deep=is_deep
     )
     if central == 0:
         return None
-    own_light = light[objects == central]
-    peak = float(own_light.max())
+    peak = float(light[basins.labels == central].max())
+    own_light = np.minimum(light[own], peak)
     strength = stretch_strength(own_light / peak, noise / peak)
     light, noise = stretch(light / peak, strength), float(stretch(np.array(noise / peak), strength))
-    if strength > 0:
-        owners = basins.joined(light, min_pass=_MIN_PASS, min_dip=3 * noise)
-        objects = owners.take(basins.labels)
+    owners = basins.joined(light, noise)
+    objects = owners.take(basins.labels)
     level = min(0.9, image.edit.threshold * max(OUTLINE_SIGMAS * noise, _OUTLINE_LEVEL))
     visible = light > level
     own = objects == owners[central]
-    opposite = _half_turn(light, basins.peaks[central])
+    opposite = half_turn(light, basins.peaks[central])
     cells = _claim(
         own, visible, light, opposite, 0.25 if image.edit.threshold <= 1 else max(0.25, level)
     )
@@ -127,33 +134,6 @@ def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> S
 def _mean_within(cells: Array, pixels: Array) -> Array:
     """One value per channel."""
     return np.array(cv2.mean(pixels, cells.view(np.uint8))[: 1 if pixels.ndim == 2 else 3])
-
-
-def _central_object(
-    basins: Basins, owners: Array, objects: Array, light: Array, target: Array
-) -> int:
-    """The object with the best mix of brightness and nearness to the target."""
-    peaks, owners = basins.peaks[: basins.first_faint], owners[: basins.first_faint]
-    flux = np.bincount(objects.ravel(), light.ravel(), len(owners))
-    to_peak = np.hypot(*(peaks[:, ::-1] - target).T)
-    to_nearest_knot = to_peak.copy()
-    np.minimum.at(to_nearest_knot, owners, to_peak)
-    distance = (to_peak + to_nearest_knot) / 2 + 0.02 * max(light.shape)
-    score = flux * light[peaks[:, 0], peaks[:, 1]] / distance**2.5
-    return int(np.argmax(score[1:])) + 1
-
-
-def _object_at(objects: Array, point: Array) -> int:
-    """The nearest within reach, or 0."""
-    places = np.argwhere(objects)
-    distances = np.hypot(*(places[:, ::-1] - point).T)
-    return int(objects[*places[distances.argmin()]]) if distances.min() <= _AIM else 0
-
-
-def _half_turn(light: Array, nucleus: Array) -> Array:
-    """The light on the opposite side of the nucleus."""
-    turn = np.array([[-1.0, 0, 2 * nucleus[1]], [0, -1, 2 * nucleus[0]]])
-    return cv2.warpAffine(light, turn, light.shape[::-1], flags=cv2.INTER_NEAREST)
 
 
 def _claim(own: Array, visible: Array, light: Array, opposite: Array, core: float) -> Array:

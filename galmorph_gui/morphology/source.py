@@ -21,10 +21,15 @@ class Grid:
 
     @classmethod
     def around(
-        cls, shape: tuple[int, ...], centre: tuple[float, float], reach: float, step: int
+        cls,
+        shape: tuple[int, ...],
+        centre: tuple[float, float],
+        reach: float,
+        step: int,
+        start: tuple[int, int] = (0, 0),
     ) -> "Grid":
-        """The cells that lie inside an image and within `reach` pixels of `centre` in x and y."""
-        left, top = (max(0, int(middle - reach)) for middle in centre)
+        """The cells inside an image, from `start` on, and within `reach` of `centre` in x and y."""
+        left, top = max(start[0], int(centre[0] - reach)), max(start[1], int(centre[1] - reach))
         width = min(shape[1], int(centre[0] + reach) + 2) - left
         height = min(shape[0], int(centre[1] + reach) + 2) - top
         step = max(1, min(step, width, height))

@@ -163,3 +163,7 @@ def test_every_column_and_flag_is_explained():
     page = (Path(__file__).parents[2] / "docs" / "measurements.md").read_text("utf-8")
     names = [name.removesuffix("_arcsec").removesuffix("_px") for name, _ in MEASURE_COLUMNS]
     assert [name for name in (*names, *SHAPE_FLAGS) if f"`{name}`" not in page] == []
+
+
+def test_a_filler_value_is_masked(save):
+    assert_is_the_galaxy(measure_file(save(np.where(PATCH, -9999, GALAXY)), SEEING))

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.images.defects import is_filler
 from galmorph_gui.images.quality import Quality
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.morphology.shapes.gini_m20 import detected_region
@@ -42,7 +43,7 @@ def cut_stamp(image: SkyImage, source: Source, place: Grid, quality: Quality) ->
     pixels = to_grey(image.pixels[place.window])
     known = np.isfinite(pixels)
     if image.is_fits:
-        known &= ~_padding(pixels)
+        known &= ~(_padding(pixels) | is_filler(pixels))
     else:
         pixels = to_grey(image.analysed_pixels[place.window])
     if image.margin:

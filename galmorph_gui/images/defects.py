@@ -1,0 +1,95 @@
+"""Mend what a detector or a pipeline leaves in linear data: holes, hot pixels and cosmic rays."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from galmorph_gui.arrays import Array
+
+_SAMPLE_SIDE, _LEAST_NOISY = 200, 100
+_STRIP = 256  # rows at a time, to spare memory
+_FILLER_SIGMAS = 5  # how far below all other pixels a value must lie to mean "no data"
+_SHARPNESS = 10  # a star reaches this only if it is under about a pixel wide
+_BOX = np.indices((5, 5)).reshape(2, -1, 1)
+
+
+def filled(pixels: Array, is_missing: Array) -> Array:
+    """Each missing pixel takes the mean of those nearby, or else the level around its hole."""
+    if not is_missing.any():
+        return pixels
+    if pixels.ndim == 3:
+        return np.dstack([filled(pixels[..., band], is_missing[..., band]) for band in range(3)])
+    result = np.where(is_missing, 0, pixels)
+    if is_missing.all():
+        return result
+    weight = cv2.blur((~is_missing).astype(result.dtype), (7, 7))
+    np.divide(cv2.blur(result, (7, 7)), np.maximum(weight, 0.01), out=result, where=is_missing)
+    _, holes, boxes, _ = cv2.connectedComponentsWithStats((weight < 0.01).view(np.uint8))
+    (rows, columns), typical = pixels.shape, cache(lambda: np.median(pixels[~is_missing][::7]))
+    for number, (left, top, width, height, _) in enumerate(boxes[1:], 1):
+        window = np.s_[max(0, top - 5) : top + height + 5, max(0, left - 5) : left + width + 5]
+        hole = holes[window] == number
+        rim = cv2.dilate(hole.view(np.uint8), np.ones((11, 11))) > is_missing[window]
+        level = np.median(pixels[window][rim])
+        if left == 0 or top == 0 or left + width == columns or top + height == rows:
+            level = min(level, typical())  # beyond the edge lies sky, and no more of what it cuts
+        result[window][hole] = level
+    return result
+
+
+def is_filler(plane: Array) -> Array:
+    """Where a value that lies far below all the rest means no data: −9999, or 0 under a sky."""
+    sample = _sample(plane)[0]
+    if (noise := _noise(plane)) and np.count_nonzero(sample == np.nanmin(sample)) > 1:
+        least = np.nanmin(sample)
+        if sample[sample > least].min() > least + _FILLER_SIGMAS * noise:
+            return np.asarray(plane == least)
+    return np.zeros(plane.shape, bool)
+
+
+def mended(pixels: Array) -> Array:
+    """Of finite pixels. Data with no noise are taken as they are."""
+    if pixels.ndim == 3:
+        return np.dstack([mended(np.ascontiguousarray(pixels[..., band])) for band in range(3)])
+    if not (noise := _noise(pixels)):
+        return pixels
+    result = pixels = filled(pixels, is_filler(pixels))
+    sky = float(np.median(_sample(pixels)[0]))
+    for top in range(0, len(pixels), _STRIP):
+        start = max(0, top - 2)
+        with np.errstate(over="ignore"):
+            strip = np.asarray((pixels[start : top + _STRIP + 2] - sky) / noise, np.float32)
+        y, x, level = _spikes(strip, slice(top - start, top - start + _STRIP))
+        if y.size:
+            result = pixels.copy() if result is pixels else result
+            result[top + y, x] = sky + noise * level.astype(float)
+    return result
+
+
+def _sample(plane: Array) -> tuple[Array, Array]:
+    """Some pixels, and those two columns on."""
+    rows, columns = (1 + side // _SAMPLE_SIDE for side in plane.shape)
+    return plane[::rows, :-2:columns], plane[::rows, 2::columns]
+
+
+def _noise(plane: Array) -> float:
+    """About σ, where the pixels vary; or 0."""
+    here, beside = _sample(plane)
+    with np.errstate(all="ignore"):
+        steps = np.abs(here - beside)
+    steps = steps[steps > 0]
+    return float(np.median(steps)) if steps.size >= _LEAST_NOISY else 0.0
+
+
+def _spikes(sigmas: Array, rows: slice) -> tuple[Array, Array, Array]:
+    """In those rows: the place and rightful level of points and lines too sharp to be in focus."""
+    level = cv2.medianBlur(sigmas, 3)[rows]
+    excess = cv2.absdiff(sigmas[rows], level)
+    y, x = np.divmod(np.flatnonzero(excess > _SHARPNESS), sigmas.shape[1])
+    around = np.pad(sigmas, 2, "reflect")[rows.start + y + _BOX[0], x + _BOX[1]]
+    lower, upper = np.sort(around, axis=0)[[6, 18]]
+    # A star lights a pixel beside it both ways, and a track only one way.
+    shoulder = np.minimum(around[[7, 17]].max(axis=0), around[[11, 13]].max(axis=0))
+    is_spike = excess[y, x] / _SHARPNESS > np.maximum(upper, shoulder) - lower
+    return y[is_spike], x[is_spike], level[y, x][is_spike]

@@ -1,0 +1,143 @@
+"""A galaxy gives the same result in a frame as it came from the telescope."""
+
+import cv2
+import numpy as np
+import pytest
+from astropy.io.fits import Header
+
+from galmorph_gui import load_model, read_image, segment
+from galmorph_gui.images.defects import filled, mended
+from galmorph_gui.images.edit import Edit
+from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.images.vignetting import levelled
+from galmorph_gui.morphology.detection import detect_sources
+from galmorph_gui.morphology.simulator import Sersic, simulate
+
+SIDE, SKY = 212, 3000
+Y, X = np.indices((SIDE, SIDE)) - (SIDE - 1) / 2
+DOME = 1 - 0.3 * ((X - 12) ** 2 + Y**2) / SIDE**2
+
+
+def star(x, y, height, width=2.5):
+    return height * (1 + ((X - x) ** 2 + (Y - y) ** 2) / width**2) ** -3.0
+
+
+def noise(seed=0):
+    return np.random.default_rng(seed).normal(0, 5, (SIDE, SIDE))
+
+
+def as_fits(pixels):
+    return SkyImage(pixels.astype(np.float32), Header())
+
+
+def cosmic_rays(pixels):
+    random, pixels = np.random.default_rng(0), pixels.copy()
+    for start in random.integers(SIDE, size=(12, 2)):
+        cv2.line(pixels, start.tolist(), (start + random.integers(-6, 7, 2)).tolist(), 20_000)
+    return pixels
+
+
+def holes(filler):
+    return lambda pixels: np.where((np.hypot(X - 45, Y) < 9) | (abs(Y + 60) < 5), filler, pixels)
+
+
+@pytest.fixture(scope="module")
+def pictures(labelled):
+    rows = [path for path, row in labelled("gz2", split="val") if row["paper_class"]]
+    return [cv2.resize(read_image(path).pixels, (SIDE, SIDE)) for path in rows[::30]]
+
+
+def assert_alike(clean, spoilt):
+    model = load_model()
+    same_labels = same_places = 0
+    for images in zip(clean, spoilt, strict=True):
+        before, after = sources = [segment(image) for image in images]
+        same_labels += len({each.label for each in map(model.predict, images, sources)}) == 1
+        moved = np.hypot(*np.subtract(before.centre, after.centre))
+        same_places += moved + abs(after.radius - before.radius) < 0.25 * before.radius
+    assert min(same_labels, same_places) >= 0.85 * len(clean)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda pixels: pixels + star(70, -40, 200_000),
+        lambda pixels: pixels + star(18, 10, 30_000, 1.8),
+        lambda pixels: pixels + 30_000 * (noise(1) > 14),
+        lambda pixels: pixels + 5000 * (X == 10.5),
+        lambda pixels: pixels * (X != 10.5),
+        cosmic_rays,
+        holes(0),
+        holes(-9999),
+        holes(np.nan),
+        lambda pixels: pixels * DOME,
+    ],
+)
+def test_linear_data(pictures, spoil):
+    clean = [60 * np.sinh(to_grey(each) / 73) + SKY + noise() for each in pictures]
+    assert_alike([as_fits(each) for each in clean], [as_fits(spoil(each)) for each in clean])
+
+
+@pytest.mark.parametrize("glow", [np.array([90, 60, 40]), 70 * DOME[..., None] ** 2])
+def test_photographs_from_a_town(pictures, glow):
+    glowing = [(0.6 * each + glow).round().astype(np.uint8) for each in pictures]
+    assert_alike([*map(SkyImage, pictures)], [*map(SkyImage, glowing)])
+
+
+def test_a_star_on_the_disc_can_still_be_pointed_out():
+    image = as_fits(100 * simulate(Sersic(radius=20), size=SIDE) + star(15, 0, 90_000) + noise())
+    assert segment(image).centre == pytest.approx((105.5, 105.5), abs=3)
+    assert segment(image.with_edit(Edit((120, 105)))).radius < 6
+
+
+@pytest.mark.parametrize(
+    ("name", "nucleus"), [("sipsample.fits", (148, 66)), ("ceers_f200w_31743.fits", (49, 50))]
+)
+def test_no_knot_or_arm_is_taken_for_the_nucleus(data, name, nucleus):
+    image = read_image(data / "fits_forms" / name)
+    x, y = nucleus
+    tones = segment(image).tone.apply(image.analysed_pixels)
+    assert 0.9 < tones[y - 8 : y + 8, x - 8 : x + 8].max() < 1.4
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_stars_in_focus_are_left_alone(seed):
+    random = np.random.default_rng(seed)
+    places = np.array([(x, y) for x in range(-90, 91, 30) for y in range(-90, 91, 30)])
+    stars = (
+        star(*place + random.random(2), 10 ** random.uniform(1, 6), random.uniform(1.5, 4))
+        for place in places
+    )
+    pixels = sum(stars) + noise(seed)
+    assert mended(pixels) is pixels
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
+def test_hot_pixels_are_mended_in_every_row_and_any_units(scale):
+    clean = np.random.default_rng(0).normal(0, scale, (600, 70))
+    hot = clean.copy()
+    hot[np.arange(600), 2 + np.arange(600) * 7 % 66] = 500 * scale
+    assert np.abs(mended(hot)).max() < 6 * scale
+    assert (mended(hot) == clean)[hot == clean].all()
+
+
+def test_a_hole_takes_the_level_around_it():
+    galaxy = 100 * simulate(Sersic(radius=25), size=SIDE, noise=0)
+    core, beyond = np.hypot(X, Y) < 8, np.hypot(X, Y) > 50
+    assert filled(galaxy, core)[core].min() > galaxy[np.hypot(X, Y) > 14].max()
+    assert filled(galaxy, beyond)[beyond].max() < galaxy[np.hypot(X, Y) < 44].min()
+
+
+@pytest.mark.parametrize("radius", [30, 60, 120])
+@pytest.mark.parametrize("index", [1, 4])
+def test_a_galaxy_that_fills_the_frame_is_not_taken_for_vignetting(radius, index):
+    pixels = 500 * simulate(Sersic(radius=radius, index=index, ellipticity=0), size=SIDE) + SKY
+    assert levelled(pixels) is pixels
+
+
+@pytest.mark.parametrize("spoil", [cosmic_rays, holes(-9999), holes(0)])
+def test_defects_are_not_sources_of_a_field(spoil):
+    places = [(-70, 30), (0, 0), (70, 70)]
+    clean = sum(star(*place, 400, 4) for place in places) + SKY + noise()
+    found = detect_sources(as_fits(spoil(clean * DOME)))
+    assert np.array(sorted(found[:, :2].tolist())) - 105.5 == pytest.approx(np.array(places), abs=1)
