@@ -64,7 +64,15 @@ def mended(pixels: Array) -> Array:
         if y.size:
             result = pixels.copy() if result is pixels else result
             result[top + y, x] = sky + noise * level.astype(float)
-    return result
+    return cv2.GaussianBlur(result, (3, 3), 0) if _is_chequered(pixels, noise) else result
+
+
+def _is_chequered(plane: Array, noise: float) -> bool:
+    """By a colour camera's filters. Weights of 1, 2, 1 each way cancel them exactly."""
+    quarters = (plane[row::2, column::2] for row in (0, 1) for column in (0, 1))
+    return (
+        min(plane.shape) > 16 and np.ptp([np.median(_sample(each)[0]) for each in quarters]) > noise
+    )
 
 
 def _sample(plane: Array) -> tuple[Array, Array]:

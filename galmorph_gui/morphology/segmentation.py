@@ -1,4 +1,4 @@
-"""Part the central galaxy from its neighbours (Ghaderi et al. 2025, section 4.3)."""
+"""Find an image's source: where to look, and how closely."""
 
 import math
 
@@ -6,25 +6,17 @@ import cv2
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.images.sky_image import LUMA, SkyImage, to_grey
-from galmorph_gui.morphology.basins import OUTLINE_SIGMAS, find_basins
-from galmorph_gui.morphology.choice import choose, half_turn
-from galmorph_gui.morphology.extent import measure_extent
+from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.morphology.extent import MIN_RADIUS
+from galmorph_gui.morphology.outlining import outline_on
 from galmorph_gui.morphology.retouching import retouched
 from galmorph_gui.morphology.source import Grid, Source
-from galmorph_gui.morphology.tone import (
-    TYPICAL_COLOUR,
-    Tone,
-    sky_and_noise,
-    sky_tilt,
-    stretch,
-    stretch_strength,
-)
 
 MIN_IMAGE_SIDE = 12
 _GRID_SIDE = 128  # larger images are binned to about this many cells
 _MIN_RADIUS_IN_CELLS = 6  # a smaller source is looked at again on a finer grid
-_OUTLINE_LEVEL = 0.06  # of the stretched peak, so that deep and shallow images agree
+_SPECK, _CENTRED = 0.02, 0.005  # a radius, and a distance from the middle, over the image's side
+_STARLESS_SIDE = 512
 
 
 def segment(image: SkyImage | Array) -> Source | None:
@@ -36,22 +28,14 @@ def segment(image: SkyImage | Array) -> Source | None:
     shape = image.pixels.shape
     if min(shape[:2]) < MIN_IMAGE_SIDE:
         return None
-    target, reach = ((shape[1] - 1) / 2, (shape[0] - 1) / 2), max(shape) / 2
-    if image.edit.target:
-        target, reach = image.edit.target, max(shape)
+    if target := image.edit.target:
         if not (0 <= round(target[0]) < shape[1] and 0 <= round(target[1]) < shape[0]):
             return None
-    source, (start, shape) = None, _sky_box(image, target)
-    while True:
-        side = math.sqrt(min(2 * reach, shape[0] - start[1]) * min(2 * reach, shape[1] - start[0]))
-        grid = Grid.around(shape, target, reach, math.ceil(side / _GRID_SIDE), start)
-        found = _segment_grid(image, grid, target)
-        source = found or source
-        if grid.step == 1 or (found and found.radius >= _MIN_RADIUS_IN_CELLS * grid.step):
-            return source and retouched(image, source)
-        if found and not image.edit.target:
-            target = found.centre
-        reach = max(_GRID_SIDE / 2, min(reach / 2, 8 * found.radius) if found else reach / 3)
+        source = _close_in(image, target, max(shape))
+    else:
+        source = _close_in(image, _middle(image), max(shape) / 2)
+        source = source and _rather_than_a_star(image, source)
+    return source and retouched(image, source)
 
 
 def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
@@ -64,6 +48,43 @@ def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
     return (*image.flags, "too-small" if is_tiny else "no-source")
 
 
+def _middle(image: SkyImage) -> tuple[float, float]:
+    return (image.pixels.shape[1] - 1) / 2, (image.pixels.shape[0] - 1) / 2
+
+
+def _close_in(image: SkyImage, target: tuple[float, float], reach: float) -> Source | None:
+    """On finer and finer grids, until the source spans enough cells."""
+    source, (start, end) = None, _sky_box(image, target)
+    while True:
+        side = math.sqrt(min(2 * reach, end[0] - start[1]) * min(2 * reach, end[1] - start[0]))
+        grid = Grid.around(end, target, reach, math.ceil(side / _GRID_SIDE), start)
+        found = outline_on(image, grid, target)
+        source = found or source
+        if grid.step == 1 or (found and found.radius >= _MIN_RADIUS_IN_CELLS * grid.step):
+            return source
+        if found and not image.edit.target:
+            target = found.centre
+        reach = max(_GRID_SIDE / 2, min(reach / 2, 8 * found.radius) if found else reach / 3)
+
+
+def _rather_than_a_star(image: SkyImage, source: Source) -> Source:
+    """A speck off the middle gives way to something much wider: the galaxy in a starry frame."""
+    side, middle = max(image.pixels.shape), _middle(image)
+    is_centred = math.dist(source.centre, middle) < max(_CENTRED * side, source.radius, MIN_RADIUS)
+    if is_centred or source.radius > _SPECK * side:
+        return source
+    grid = Grid.around(image.pixels.shape, middle, side, math.ceil(side / _STARLESS_SIDE))
+    starless = cv2.morphologyEx(grid.sample(image.analysed_pixels), cv2.MORPH_OPEN, np.ones((5, 5)))
+    if min(starless.shape[:2]) >= MIN_IMAGE_SIDE:
+        small = SkyImage(starless, image.header)
+        if glow := _close_in(small, _middle(small), _STARLESS_SIDE / 2):
+            x, y = grid.to_image(np.array(glow.centre))
+            wider = _close_in(image, (x, y), 4 * grid.step * max(glow.radius, 4))
+            if wider and wider.radius > 2 * max(source.radius, MIN_RADIUS):
+                return wider
+    return source
+
+
 def _sky_box(
     image: SkyImage, target: tuple[float, float]
 ) -> tuple[tuple[int, int], tuple[int, ...]]:
@@ -74,93 +95,3 @@ def _sky_box(
         if is_inside and min(width, height) >= MIN_IMAGE_SIDE:
             return (left, top), (top + height, left + width)
     return (0, 0), image.pixels.shape
-
-
-def _segment_grid(image: SkyImage, grid: Grid, target: tuple[float, float]) -> Source | None:
-    binned = grid.sample(image.analysed_pixels)
-    # Linear data may need the range of float64, but pictures are quicker without it.
-    binned = binned.astype(np.float32 if binned.dtype == np.uint8 else np.float64)
-    smooth = cv2.GaussianBlur(to_grey(binned), (0, 0), 0.9)
-    if np.ptp(smooth) <= 1e-12 * np.abs(smooth).max():
-        return None
-    if (tilt := sky_tilt(smooth)) is not None:
-        binned -= tilt if binned.ndim == 2 else tilt[..., None]
-        smooth -= tilt
-    is_sky, noise = sky_and_noise(smooth)
-    sky = _mean_within(is_sky, binned)
-    light = smooth - float(_mean_within(is_sky, smooth)[0])
-    basins = find_basins(light, noise)
-    if basins is None:
-        return None
-
-    is_deep = image.pixels.dtype != np.uint8
-    aim = grid.to_cells(np.array(target))
-    central, own = choose(
-        basins, light, noise, aim, is_aimed=bool(image.edit.target), is_deep=is_deep
-    )
-    if central == 0:
-        return None
-    peak = float(light[basins.labels == central].max())
-    own_light = np.minimum(light[own], peak)
-    strength = stretch_strength(own_light / peak, noise / peak)
-    light, noise = stretch(light / peak, strength), float(stretch(np.array(noise / peak), strength))
-    owners = basins.joined(light, noise)
-    objects = owners.take(basins.labels)
-    level = min(0.9, image.edit.threshold * max(OUTLINE_SIGMAS * noise, _OUTLINE_LEVEL))
-    visible = light > level
-    own = objects == owners[central]
-    opposite = half_turn(light, basins.peaks[central])
-    cells = _claim(
-        own, visible, light, opposite, 0.25 if image.edit.threshold <= 1 else max(0.25, level)
-    )
-    spots = _spots(cells, light, opposite)
-    others = _opened(visible & (objects > 0) & ~own & ~cells, cv2.MORPH_CROSS)
-    light = np.minimum(np.where(spots, np.maximum(opposite, _OUTLINE_LEVEL), light), 1)
-
-    peaks = np.full(len(sky), peak)
-    if image.is_fits and len(sky) == 3:
-        colour = _mean_within(cells, binned) - sky
-        peaks *= np.clip(colour / (colour @ LUMA), 1e-3, None) / TYPICAL_COLOUR
-    return Source(
-        **measure_extent(cells, light, grid),
-        tone=Tone(sky, peaks, strength),
-        image_shape=image.pixels.shape[:2],
-        grid=grid,
-        cells=cells,
-        neighbour_cells=others | spots,
-    )
-
-
-def _mean_within(cells: Array, pixels: Array) -> Array:
-    """One value per channel."""
-    return np.array(cv2.mean(pixels, cells.view(np.uint8))[: 1 if pixels.ndim == 2 else 3])
-
-
-def _claim(own: Array, visible: Array, light: Array, opposite: Array, core: float) -> Array:
-    """The galaxy's cells.
-
-    The watershed gives away arms, rings, and the disc behind a star. A galaxy is roughly
-    symmetric about its nucleus and its neighbours are not, so what is about as bright on the
-    opposite side is claimed back.
-    """
-    symmetric = (light < 2 * opposite) & (opposite < 2 * light)
-    # Opening cuts the thin bridges of noise that lead to neighbours.
-    body = _opened(visible & (own | symmetric), cv2.MORPH_RECT) | (own & (light > core))
-    _, parts = cv2.connectedComponents(body.astype(np.uint8), connectivity=4)
-    cells: Array = parts == parts.flat[np.argmax(np.where(own, light, 0))]
-    return cells
-
-
-def _spots(cells: Array, light: Array, opposite: Array) -> Array:
-    """Stars on the disc: bright, compact, and with no counterpart opposite."""
-    width = 2 * max(2, round(0.15 * math.sqrt(cells.sum()))) + 1
-    relief = cv2.morphologyEx(light, cv2.MORPH_TOPHAT, np.ones((width, width)))
-    cores = cells & (relief > 0.3) & (light - opposite > 0.35)
-    grown = cv2.dilate(cores.astype(np.uint8), np.ones((3, 3))) > 0
-    spots: Array = grown & (light - opposite > 0.15)
-    return spots
-
-
-def _opened(cells: Array, shape: int) -> Array:
-    kernel = cv2.getStructuringElement(shape, (3, 3))
-    return cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_OPEN, kernel) > 0

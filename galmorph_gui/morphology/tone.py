@@ -68,7 +68,8 @@ def sky_tilt(smooth: Array) -> Array | None:
     """The plane through zero at the centre that moonlight or a star's halo adds to the sky.
 
     It counts only if it explains most of what varies around the frame's rim, as a neighbour at
-    one edge, or a galaxy that fills the frame, does not.
+    one edge, or a galaxy that fills the frame, does not; and if it does not tilt a level sky, as
+    a strip of overscan would have it do.
     """
     y, x = (np.linspace(-1, 1, side) for side in smooth.shape)
     top, bottom, left, right = smooth[1], smooth[-2], smooth[:, 1], smooth[:, -2]
@@ -80,7 +81,10 @@ def sky_tilt(smooth: Array) -> Array | None:
         _quantiles(np.concatenate([each[1], each[-2], each[:, 1], each[:, -2]]), 0.2, 0.8)
         for each in (smooth, smooth - plane)
     )
-    return plane if after[1] - after[0] < 0.6 * (before[1] - before[0]) else None
+    if after[1] - after[0] >= 0.6 * (before[1] - before[0]):
+        return None
+    before, after = (_quantiles(each.ravel()[::7], 0.2, 0.5) for each in (smooth, smooth - plane))
+    return plane if after[1] - after[0] < 3 * (before[1] - before[0]) else None
 
 
 def sky_and_noise(smooth: Array) -> tuple[Array, float]:

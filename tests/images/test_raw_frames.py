@@ -71,6 +71,8 @@ def assert_alike(clean, spoilt):
         holes(-9999),
         holes(np.nan),
         lambda pixels: pixels * DOME,
+        lambda pixels: np.where(X > 98, 500 + noise(1), pixels),
+        lambda pixels: pixels * np.tile([[0.7, 1], [1, 0.6]], (SIDE // 2, SIDE // 2)),
     ],
 )
 def test_linear_data(pictures, spoil):
@@ -82,6 +84,24 @@ def test_linear_data(pictures, spoil):
 def test_photographs_from_a_town(pictures, glow):
     glowing = [(0.6 * each + glow).round().astype(np.uint8) for each in pictures]
     assert_alike([*map(SkyImage, pictures)], [*map(SkyImage, glowing)])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_galaxy_off_the_middle_is_found_among_brighter_stars(seed):
+    random = np.random.default_rng(seed)
+    points = np.zeros((1200, 1600))
+    points.flat[random.integers(points.size, size=150)] = 10 ** random.uniform(3, 5.7, 150)
+    frame = cv2.GaussianBlur(points, (0, 0), 1.5) + random.normal(SKY, 5, points.shape)
+    top, left = random.integers(-150, 150, 2) + np.array([494, 694])
+    frame[top : top + SIDE, left : left + SIDE] += 60 * simulate(Sersic(radius=15), size=SIDE)
+    assert segment(as_fits(frame)).centre == pytest.approx((left + 105.5, top + 105.5), abs=6)
+
+
+def test_a_small_source_in_the_middle_does_not_give_way():
+    frame = np.random.default_rng(0).normal(0, 5, (3 * SIDE, 3 * SIDE))
+    frame[:SIDE, :SIDE] += 60 * simulate(Sersic(radius=15), size=SIDE)
+    frame[SIDE:-SIDE, SIDE:-SIDE] += star(1, 1, 500, 6)
+    assert segment(as_fits(frame)).centre == pytest.approx((318.5, 318.5), abs=1)
 
 
 def test_a_star_on_the_disc_can_still_be_pointed_out():
