@@ -23,6 +23,8 @@ FLAGS = {
     "missing-band": "A band of the cube is empty, so the model saw the others in grey.",
     "negative": "The picture is a negative, so it was analysed with light and dark swapped.",
     "false-colour": "The picture was made with a colour map, so it was analysed in grey.",
+    "bayer": "This is a colour camera’s raw frame, so it is shown and analysed in grey.",
+    "vignetted": "The sky darkens towards the corners, so it was levelled first.",
     "first-plane": "The file is a cube or a stack, and only its first plane was used.",
 }
 OPINION_FLAGS = ("uncertain", "unfamiliar")  # they hint at the label, so blind mode hides them

@@ -8,6 +8,7 @@ import numpy as np
 from galmorph_gui.arrays import Array
 
 _SAMPLE_SIDE, _LEAST_NOISY = 200, 100
+_LEAST_CHEQUERED = 100  # pixels a side
 _STRIP = 256  # rows at a time, to spare memory
 _FILLER_SIGMAS = 5  # how far below all other pixels a value must lie to mean "no data"
 _SHARPNESS = 10  # a star reaches this only if it is under about a pixel wide
@@ -43,13 +44,15 @@ def is_filler(plane: Array) -> Array:
     sample = _sample(plane)[0]
     if (noise := _noise(plane)) and np.count_nonzero(sample == np.nanmin(sample)) > 1:
         least = np.nanmin(sample)
-        if sample[sample > least].min() > least + _FILLER_SIGMAS * noise:
+        rim = np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]])
+        is_ground = least == 0 and np.mean(rim == 0) > 0.75  # around a source that was cut out
+        if not is_ground and sample[sample > least].min() > least + _FILLER_SIGMAS * noise:
             return np.asarray(plane == least)
     return np.zeros(plane.shape, bool)
 
 
 def mended(pixels: Array) -> Array:
-    """Of finite pixels. Data with no noise are taken as they are."""
+    """Of finite pixels."""
     if pixels.ndim == 3:
         return np.dstack([mended(np.ascontiguousarray(pixels[..., band])) for band in range(3)])
     if not (noise := _noise(pixels)):
@@ -64,15 +67,16 @@ def mended(pixels: Array) -> Array:
         if y.size:
             result = pixels.copy() if result is pixels else result
             result[top + y, x] = sky + noise * level.astype(float)
-    return cv2.GaussianBlur(result, (3, 3), 0) if _is_chequered(pixels, noise) else result
+    return result
 
 
-def _is_chequered(plane: Array, noise: float) -> bool:
-    """By a colour camera's filters. Weights of 1, 2, 1 each way cancel them exactly."""
-    quarters = (plane[row::2, column::2] for row in (0, 1) for column in (0, 1))
-    return (
-        min(plane.shape) > 16 and np.ptp([np.median(_sample(each)[0]) for each in quarters]) > noise
-    )
+def unchequered(pixels: Array) -> Array:
+    """Without the pattern of a colour camera's filters, which weights of 1, 2, 1 cancel exactly."""
+    if pixels.ndim == 3 or min(pixels.shape) < _LEAST_CHEQUERED or not (noise := _noise(pixels)):
+        return pixels
+    quarters = (pixels[row::2, column::2] for row in (0, 1) for column in (0, 1))
+    levels = [np.median(_sample(quarter)[0]) for quarter in quarters]
+    return cv2.GaussianBlur(pixels, (3, 3), 0) if np.ptp(levels) > noise else pixels
 
 
 def _sample(plane: Array) -> tuple[Array, Array]:
@@ -96,8 +100,9 @@ def _spikes(sigmas: Array, rows: slice) -> tuple[Array, Array, Array]:
     excess = cv2.absdiff(sigmas[rows], level)
     y, x = np.divmod(np.flatnonzero(excess > _SHARPNESS), sigmas.shape[1])
     around = np.pad(sigmas, 2, "reflect")[rows.start + y + _BOX[0], x + _BOX[1]]
-    lower, upper = np.sort(around, axis=0)[[6, 18]]
+    lower, middle, upper = np.sort(around, axis=0)[[6, 12, 18]]
     # A star lights a pixel beside it both ways, and a track only one way.
     shoulder = np.minimum(around[[7, 17]].max(axis=0), around[[11, 13]].max(axis=0))
     is_spike = excess[y, x] / _SHARPNESS > np.maximum(upper, shoulder) - lower
+    is_spike &= around[[7, 11, 13, 17]].min(axis=0) < middle + 2  # or it is a sharp nucleus
     return y[is_spike], x[is_spike], level[y, x][is_spike]

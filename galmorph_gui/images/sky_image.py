@@ -13,7 +13,7 @@ import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
-from galmorph_gui.images.defects import filled, mended
+from galmorph_gui.images.defects import filled, mended, unchequered
 from galmorph_gui.images.edit import NO_EDIT, Edit
 from galmorph_gui.images.margins import Margin, find_margin
 from galmorph_gui.images.palettes import as_light
@@ -109,10 +109,15 @@ class SkyImage:
         if self.margin:
             pixels = pixels.copy()
             pixels[self.margin.mask] = self.margin.sky
-        if pixels.dtype != np.uint8:
+        is_deep = pixels.dtype != np.uint8
+        if is_deep:
             pixels = mended(pixels)
         pixels, flags = (pixels, ()) if self.is_fits else as_light(pixels)
-        return levelled(pixels), flags
+        if is_deep and (smooth := unchequered(pixels)) is not pixels:
+            pixels, flags = smooth, (*flags, "bayer")
+        if (level := levelled(pixels)) is not pixels:
+            pixels, flags = level, (*flags, "vignetted")
+        return pixels, flags
 
     @property
     def analysed_pixels(self) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from galmorph_gui.arrays import Array
 
 _SAMPLE_SIDE, _CELLS = 160, 20
+_LEAST_SIDE = 300  # a smaller image is a cutout, and not a camera's whole frame
 _DARK_CORNER = 16  # of 255
 # In squared distances from the middle, where a corner is at 1.
 _INNER, _OUTER = 0.2, 0.75
@@ -15,7 +16,7 @@ def levelled(pixels: Array) -> Array:
     """The pixels, with the sky everywhere as it is in the middle."""
     height, width = pixels.shape[:2]
     is_bytes = pixels.dtype == np.uint8
-    if min(height, width) < 2 * _CELLS or (is_bytes and pixels[0, 0].max() < _DARK_CORNER):
+    if min(height, width) < _LEAST_SIDE or (is_bytes and pixels[0, 0].max() < _DARK_CORNER):
         return pixels
     sample = pixels[:: 1 + height // _SAMPLE_SIDE, :: 1 + width // _SAMPLE_SIDE].astype(float)
     cells = cv2.resize(sample, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
@@ -44,8 +45,10 @@ def _dome(cells: Array, terms: Array) -> Array | None:
         misses = (cells - terms @ weights).mean(axis=1)
         scatter = np.median(np.abs(misses[is_clear]))
         kept = is_clear & (np.abs(misses + scatter) <= 3 * scatter)  # sources only add light
-    level, _, _, square, fourth = weights.mean(axis=1)
+    level, across, down, square, fourth = weights.mean(axis=1)
     inner, outer = (-square - 2 * fourth * place for place in (_INNER, _OUTER))
     depth = -square - fourth
     is_dome = inner >= 0 and outer > 0.65 * inner and 15 * scatter < depth < 0.6 * level
-    return weights if is_dome else None
+    is_centred = np.hypot(across, down) < 0.6 * depth
+    has_sky_inside = np.mean(misses[~is_clear] < 0.15 * depth) > 0.3
+    return weights if is_dome and is_centred and has_sky_inside else None

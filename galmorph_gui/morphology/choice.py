@@ -9,6 +9,7 @@ from galmorph_gui.morphology.basins import Basins
 _AIM = 3  # how many cells a chosen point may miss its source by
 _TAMED_ABOVE = 20  # σ
 _OUTSHINING = 1.5  # a peak this many times higher than another may be a star
+_MOST_FARTHER = 2  # a peak this many times farther from the aim is a companion's
 _RIVALS, _CLEARLY_LESS = 4, 0.8
 
 
@@ -34,7 +35,8 @@ def choose(
     own = objects == chosen
     if is_deep and chosen and not is_hit:
         members = np.flatnonzero(owners[: basins.first_faint] == chosen)
-        chosen = _nucleus(basins, members, light, tamed * own)
+        misses = np.hypot(*(basins.peaks[members, ::-1] - aim).T)
+        chosen = _nucleus(basins, members[misses <= _MOST_FARTHER * misses[0]], light, tamed * own)
     return chosen, own
 
 

@@ -10,6 +10,7 @@ from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.morphology.source import Grid, Source
 
 CUTOUT_SIZE = 200
+_BURNT_OUT = 2  # as in a picture, so that a star in linear data does not swamp the moments
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,8 @@ def crop_square(
 ) -> Cutout:
     """A square centred on the source's light; by default a little larger than its outline."""
     square = _resample(image, source.centre, half_size or source.half_size, size, source.tone.sky)
-    return Cutout(source.tone.apply(square))
+    tones = source.tone.apply(square)
+    return Cutout(tones if square.dtype == np.uint8 else np.minimum(tones, _BURNT_OUT))
 
 
 def whole_frame(image: SkyImage, *, size: int = CUTOUT_SIZE, plain: bool = False) -> Array:

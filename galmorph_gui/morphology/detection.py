@@ -60,7 +60,8 @@ def _missing(image: SkyImage, grey: Array) -> Array:
     if image.margin:
         is_missing |= image.margin.mask
     if image.pixels.dtype != np.uint8:
-        stored = to_grey(image.pixels)
+        with np.errstate(invalid="ignore"):  # ∞ − ∞
+            stored = to_grey(image.pixels)
         is_missing |= ~np.isfinite(stored) | is_filler(stored)
         if (stored < 0).any():
             is_missing |= stored == 0  # the padding of a mosaic

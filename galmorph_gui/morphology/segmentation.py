@@ -15,7 +15,8 @@ from galmorph_gui.morphology.source import Grid, Source
 MIN_IMAGE_SIDE = 12
 _GRID_SIDE = 128  # larger images are binned to about this many cells
 _MIN_RADIUS_IN_CELLS = 6  # a smaller source is looked at again on a finer grid
-_SPECK, _CENTRED = 0.02, 0.005  # a radius, and a distance from the middle, over the image's side
+_SPECK = 0.012  # a radius, over the image's side
+_MOST_FARTHER = 6  # a speck that is this many times nearer the middle was put there
 _STARLESS_SIDE = 512
 
 
@@ -70,8 +71,8 @@ def _close_in(image: SkyImage, target: tuple[float, float], reach: float) -> Sou
 def _rather_than_a_star(image: SkyImage, source: Source) -> Source:
     """A speck off the middle gives way to something much wider: the galaxy in a starry frame."""
     side, middle = max(image.pixels.shape), _middle(image)
-    is_centred = math.dist(source.centre, middle) < max(_CENTRED * side, source.radius, MIN_RADIUS)
-    if is_centred or source.radius > _SPECK * side:
+    miss = math.dist(source.centre, middle)
+    if miss < max(source.radius, MIN_RADIUS) or source.radius > _SPECK * side:
         return source
     grid = Grid.around(image.pixels.shape, middle, side, math.ceil(side / _STARLESS_SIDE))
     starless = cv2.morphologyEx(grid.sample(image.analysed_pixels), cv2.MORPH_OPEN, np.ones((5, 5)))
@@ -79,6 +80,8 @@ def _rather_than_a_star(image: SkyImage, source: Source) -> Source:
         small = SkyImage(starless, image.header)
         if glow := _close_in(small, _middle(small), _STARLESS_SIDE / 2):
             x, y = grid.to_image(np.array(glow.centre))
+            if math.dist((x, y), middle) > _MOST_FARTHER * miss:
+                return source
             wider = _close_in(image, (x, y), 4 * grid.step * max(glow.radius, 4))
             if wider and wider.radius > 2 * max(source.radius, MIN_RADIUS):
                 return wider

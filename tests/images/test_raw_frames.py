@@ -3,17 +3,19 @@
 import cv2
 import numpy as np
 import pytest
-from astropy.io.fits import Header
+from astropy.io.fits import Header, writeto
 
 from galmorph_gui import load_model, read_image, segment
+from galmorph_gui.classify.measurement import measure_file
 from galmorph_gui.images.defects import filled, mended
 from galmorph_gui.images.edit import Edit
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.images.vignetting import levelled
+from galmorph_gui.morphology.cutout import crop_square
 from galmorph_gui.morphology.detection import detect_sources
 from galmorph_gui.morphology.simulator import Sersic, simulate
 
-SIDE, SKY = 212, 3000
+SIDE, SKY = 300, 3000
 Y, X = np.indices((SIDE, SIDE)) - (SIDE - 1) / 2
 DOME = 1 - 0.3 * ((X - 12) ** 2 + Y**2) / SIDE**2
 
@@ -62,7 +64,7 @@ def assert_alike(clean, spoilt):
     "spoil",
     [
         lambda pixels: pixels + star(70, -40, 200_000),
-        lambda pixels: pixels + star(18, 10, 30_000, 1.8),
+        lambda pixels: pixels + star(25, 14, 30_000, 1.8),
         lambda pixels: pixels + 30_000 * (noise(1) > 14),
         lambda pixels: pixels + 5000 * (X == 10.5),
         lambda pixels: pixels * (X != 10.5),
@@ -71,7 +73,7 @@ def assert_alike(clean, spoilt):
         holes(-9999),
         holes(np.nan),
         lambda pixels: pixels * DOME,
-        lambda pixels: np.where(X > 98, 500 + noise(1), pixels),
+        lambda pixels: np.where(X > 138, 500 + noise(1), pixels),
         lambda pixels: pixels * np.tile([[0.7, 1], [1, 0.6]], (SIDE // 2, SIDE // 2)),
     ],
 )
@@ -92,22 +94,22 @@ def test_a_galaxy_off_the_middle_is_found_among_brighter_stars(seed):
     points = np.zeros((1200, 1600))
     points.flat[random.integers(points.size, size=150)] = 10 ** random.uniform(3, 5.7, 150)
     frame = cv2.GaussianBlur(points, (0, 0), 1.5) + random.normal(SKY, 5, points.shape)
-    top, left = random.integers(-150, 150, 2) + np.array([494, 694])
+    top, left = random.integers(-150, 150, 2) + np.array([450, 650])
     frame[top : top + SIDE, left : left + SIDE] += 60 * simulate(Sersic(radius=15), size=SIDE)
-    assert segment(as_fits(frame)).centre == pytest.approx((left + 105.5, top + 105.5), abs=6)
+    assert segment(as_fits(frame)).centre == pytest.approx((left + 149.5, top + 149.5), abs=6)
 
 
 def test_a_small_source_in_the_middle_does_not_give_way():
     frame = np.random.default_rng(0).normal(0, 5, (3 * SIDE, 3 * SIDE))
     frame[:SIDE, :SIDE] += 60 * simulate(Sersic(radius=15), size=SIDE)
     frame[SIDE:-SIDE, SIDE:-SIDE] += star(1, 1, 500, 6)
-    assert segment(as_fits(frame)).centre == pytest.approx((318.5, 318.5), abs=1)
+    assert segment(as_fits(frame)).centre == pytest.approx((450.5, 450.5), abs=1)
 
 
 def test_a_star_on_the_disc_can_still_be_pointed_out():
-    image = as_fits(100 * simulate(Sersic(radius=20), size=SIDE) + star(15, 0, 90_000) + noise())
-    assert segment(image).centre == pytest.approx((105.5, 105.5), abs=3)
-    assert segment(image.with_edit(Edit((120, 105)))).radius < 6
+    image = as_fits(100 * simulate(Sersic(radius=20), size=SIDE) + star(25, 0, 90_000) + noise())
+    assert segment(image).centre == pytest.approx((149.5, 149.5), abs=3)
+    assert segment(image.with_edit(Edit((174, 149)))).radius < 6
 
 
 @pytest.mark.parametrize(
@@ -160,4 +162,40 @@ def test_defects_are_not_sources_of_a_field(spoil):
     places = [(-70, 30), (0, 0), (70, 70)]
     clean = sum(star(*place, 400, 4) for place in places) + SKY + noise()
     found = detect_sources(as_fits(spoil(clean * DOME)))
-    assert np.array(sorted(found[:, :2].tolist())) - 105.5 == pytest.approx(np.array(places), abs=1)
+    assert np.array(sorted(found[:, :2].tolist())) - 149.5 == pytest.approx(np.array(places), abs=1)
+
+
+def test_a_galaxy_cut_out_on_zeros_keeps_its_ground():
+    galaxy = 300 * simulate(Sersic(radius=25), size=SIDE)
+    image = as_fits((galaxy + noise()) * (galaxy > 100))
+    assert (image.analysed_pixels[image.pixels == 0] < 1).mean() > 0.999
+
+
+@pytest.mark.parametrize("index", [4, 6])
+def test_a_sharp_nucleus_is_not_a_hot_pixel(index):
+    cusp = np.exp(-2 * index * (np.hypot(X - 0.5, Y - 0.5) / 4 + 0.01) ** (1 / index))
+    pixels = 10_000 * cusp / cusp.max() + noise()
+    assert mended(pixels).max() == pixels.max()
+
+
+@pytest.mark.parametrize(("height", "width", "companion"), [(3000, 9, 900), (2000, 5, 60)])
+def test_of_a_pair_the_one_nearer_the_middle_is_the_source(height, width, companion):
+    disc = companion * np.exp(-np.hypot(X - 50, Y) / 14)
+    source = segment(as_fits(star(12, 0, height, width) + disc + noise()))
+    assert source.mask[150, 161] and source.centre[0] < 185
+
+
+def test_a_star_does_not_swamp_the_cutout():
+    image = as_fits(100 * simulate(Sersic(radius=20), size=SIDE) + star(25, 0, 90_000) + noise())
+    assert crop_square(image, segment(image)).pixels.max() == 2
+
+
+@pytest.mark.parametrize(
+    ("flag", "pattern"), [("vignetted", DOME), ("bayer", np.tile([[0.7, 1], [1, 0.6]], (150, 150)))]
+)
+def test_shapes_are_measured_on_the_mended_frame(tmp_path, flag, pattern):
+    clean = 100 * simulate(Sersic(radius=15), size=SIDE) + SKY + noise()
+    writeto(tmp_path / "raw.fits", clean * pattern)
+    measurement = measure_file(str(tmp_path / "raw.fits"))
+    assert flag in measurement.flags
+    assert measurement.values["sersic_radius_px"] == pytest.approx(15, rel=0.05)

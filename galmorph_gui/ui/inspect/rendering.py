@@ -42,6 +42,8 @@ class Renderer:
         in_colour: bool,
     ) -> None:
         self._pixels, self._in_colour = image.pixels, in_colour
+        if source and "bayer" in image.all_flags:  # whose chequer would hide the source
+            self._pixels = image.analysed_pixels
         is_picture = image.pixels.dtype == np.uint8
         if source and "negative" in image.all_flags:  # its tone is that of the positive
             source = None
