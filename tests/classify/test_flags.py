@@ -7,6 +7,7 @@ from sklearn.datasets import load_sample_images
 
 from galmorph_gui import load_model, read_image
 from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.training.default_model.stars import bleeding_star
 
 
 @pytest.fixture(scope="module")
@@ -48,3 +49,15 @@ def test_galaxies_that_split_the_volunteers_are_uncertain(classify, labelled):
         return np.mean(["uncertain" in classify(read_image(path).pixels).flags for path, _ in rows])
 
     assert flagged("") > 0.5 and flagged("elliptical") < 0.35
+
+
+def test_the_real_samples_get_their_labels(samples):
+    pictures = sorted(samples.glob("hubble_*"))
+    labels = [load_model().classify(read_image(path)).label for path in pictures]
+    assert labels == ["spiral", "elliptical", "edge-on", "odd", "spiral", "non-galaxy"]
+
+
+def test_a_bleeding_star_is_no_edge_on_galaxy(classify):
+    stars = [bleeding_star(None, 0, np.random.default_rng(seed)) for seed in range(20)]
+    labels = [classify(star, Header()).label for star in stars]
+    assert labels.count("non-galaxy") > 10 and set(labels) <= {"non-galaxy", None}

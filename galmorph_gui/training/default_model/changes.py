@@ -14,7 +14,15 @@ from numpy.random import Generator
 from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.training.default_model.companions import among_galaxies
-from galmorph_gui.training.default_model.painting import as_bytes, grain, reddening, star_field
+from galmorph_gui.training.default_model.painting import (
+    as_bytes,
+    grain,
+    middle,
+    moffat,
+    offsets,
+    reddening,
+    star_field,
+)
 
 Change = Callable[[Array, float, Generator], Array]
 
@@ -48,6 +56,13 @@ def filling_the_frame(pixels: Array, radius: float, random: Generator) -> Array:
 
 def off_centre(pixels: Array, radius: float, random: Generator) -> Array:
     return _cut(pixels, radius * random.uniform(1.1, 3.6, 4))
+
+
+def cut_by_the_edge(pixels: Array, radius: float, random: Generator) -> Array:
+    """On one side or two, as at the corner of a chip."""
+    margins = random.uniform(1, 3, 4)
+    margins[random.integers(4, size=2)] = random.uniform(0.35, 0.9, 2)
+    return _cut(pixels, radius * margins)
 
 
 def distant(pixels: Array, radius: float, random: Generator) -> Array:
@@ -105,10 +120,20 @@ def linear(pixels: Array, radius: float, random: Generator) -> Array:
     return np.asarray(flux if random.random() < 0.3 else flux[..., random.integers(3)], np.float32)
 
 
+def outshone(pixels: Array, radius: float, random: Generator) -> Array:
+    """Linear, with a star on or near the disc that no picture could hold, or an active nucleus."""
+    flux, is_nucleus = linear(pixels, radius, random), random.random() < 0.25
+    distance = 0 if is_nucleus else radius * random.uniform(0.3, 1.5)
+    place = middle(pixels) + distance * np.exp(2j * np.pi * random.random())
+    star = moffat(offsets(pixels.shape, place, 0) / (radius * random.uniform(0.03, 0.1)), random)
+    peak = np.max(_cut(flux, np.zeros(4))) * 10 ** random.uniform(0, 0.8 if is_nucleus else 2)
+    return np.asarray(flux + peak * (star if flux.ndim == 2 else star[..., None]), np.float32)
+
+
 MILD: tuple[Change, ...] = rotated, flipped, grey, trimmed, resized
 HARSH: tuple[Change, ...] = (
-    filling_the_frame, off_centre, distant, shallow, recoloured, among_stars, in_a_deep_field,
-    compressed, linear,
+    filling_the_frame, off_centre, cut_by_the_edge, distant, shallow, recoloured, among_stars,
+    in_a_deep_field, compressed, linear, outshone,
 )  # fmt: skip
 
 
@@ -121,7 +146,16 @@ def changed(pixels: Array, radius: float, random: Generator, *changes: Change) -
 def random_changes(random: Generator) -> list[Change]:
     """Some changes of light, one of framing, and perhaps one of format."""
     chances = {among_stars: 0.12, among_galaxies: 0.08, recoloured: 0.4, shallow: 0.3, grey: 0.2}
-    framings = rotated, trimmed, trimmed, resized, filling_the_frame, off_centre, distant
+    framings = (
+        rotated,
+        trimmed,
+        trimmed,
+        resized,
+        filling_the_frame,
+        off_centre,
+        cut_by_the_edge,
+        distant,
+    )
     formats = [[compressed], [linear], [], []]
     return [
         *(change for change, chance in chances.items() if random.random() < chance),

@@ -32,7 +32,7 @@ _POSSIBLE = {
     "early": ("elliptical", "edge-on", "odd"),
     "late": ("spiral", "edge-on", "odd"),
 }
-_OF_THE_PLAIN = ("plain", "changed", "contaminated")  # renditions that keep a survey's galaxy
+_OF_THE_PLAIN = ("plain", "changed", "outshone", "contaminated")  # these keep a survey's galaxy
 # Galaxy Zoo 2's decision tree, in the order of the Galaxy Challenge's columns.
 QUESTIONS = {
     "appearance": ["smooth", "features or disc", "star or artifact"],

@@ -42,6 +42,11 @@ def star_field(shape: tuple[int, ...], random: Generator, width: float) -> Array
     return cv2.GaussianBlur(points, (0, 0), width)
 
 
+def moffat(plane: Array, random: Generator) -> Array:
+    """A star with a peak of 1, where lengths are in the widths of its core."""
+    return np.asarray((1 + np.abs(plane) ** 2) ** -random.uniform(2.2, 4.5), np.float32)
+
+
 def reddening(random: Generator) -> Array:
     """What red, green and blue gain as a source is made redder or bluer."""
     return np.asarray(random.normal(0, 0.25) * np.array([1, 0, -1]))

@@ -21,6 +21,7 @@ from galmorph_gui.training.default_model.changes import (
     changed,
     grey,
     in_a_deep_field,
+    outshone,
     random_changes,
     rotated,
     scaled,
@@ -29,7 +30,7 @@ from galmorph_gui.training.default_model.changes import (
 from galmorph_gui.training.default_model.companions import merging
 from galmorph_gui.training.default_model.contaminants import contaminated, has_bright_neighbour
 from galmorph_gui.training.default_model.simulated import simulated_example
-from galmorph_gui.training.default_model.stars import spiked_star
+from galmorph_gui.training.default_model.stars import bleeding_star, spiked_star
 from galmorph_gui.training.default_model.strangers import STRANGERS
 
 SIMULATED = "simulated:"  # followed by a number, in place of a path
@@ -38,7 +39,9 @@ MOST_RENDITIONS = 6
 _ROOMY_SIDE = 256  # a smaller picture has no room for a contaminant, and no empty corner
 _LEAST_RADIUS, _MOST_RADIUS = 14, 90  # pixels; a smaller cluster would be a galaxy's double
 
-Kind = Literal["plain", "changed", "contaminated", "stranger", "star", "photographed", "merged"]
+Kind = Literal[
+    "plain", "changed", "outshone", "contaminated", "stranger", "star", "photographed", "merged"
+]
 
 
 class Rendition(NamedTuple):
@@ -60,8 +63,13 @@ def render(fisheye: Fisheye, path: str) -> list[Rendition]:
     has_star = has_bright_neighbour(image.pixels, source)
     renditions = [Rendition("plain", fisheye.stamp(image, source), has_star)]
     for kind, made in _made_from(image, source, random_for(path)):
-        if found := segment(made):
-            known = {"contaminated": 1, "changed": 0 if has_star == 0 else math.nan}
+        found = segment(made)
+        if found and not (kind == "outshone" and found.radius < source.radius / 2):
+            known = {
+                "contaminated": 1,
+                "outshone": math.nan,
+                "changed": 0 if has_star == 0 else math.nan,
+            }
             renditions.append(Rendition(kind, fisheye.stamp(made, found), known.get(kind, 0)))
     return renditions
 
@@ -81,15 +89,19 @@ def _made_from(
     yield "changed", changed(pixels, radius, random, *random_changes(random))
     if len(pixels) < _ROOMY_SIDE:
         return
-    if random.random() < 0.55:
+    if (draw := random.random()) < 0.5:
         yield "changed", changed(pixels, radius, random, in_a_deep_field, *sometimes_grey())
+    elif draw < 0.75:
+        yield "outshone", changed(pixels, radius, random, outshone)
     if random.random() < 0.18:
         yield "contaminated", changed(pixels, radius, random, contaminated, *sometimes_grey())
     if random.random() < 0.33:
         stranger = STRANGERS[random.integers(len(STRANGERS))]
         yield "stranger", changed(pixels, radius, random, stranger, *sometimes_grey())
-    if random.random() < 0.07:
+    if (draw := random.random()) < 0.07:
         yield "star", changed(pixels, radius, random, spiked_star, *random_changes(random))
+    elif draw < 0.11:
+        yield "star", changed(pixels, radius, random, bleeding_star)
 
 
 def _from_photograph(fisheye: Fisheye, path_and_draw: str) -> Iterator[Rendition]:
