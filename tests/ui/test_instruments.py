@@ -105,7 +105,9 @@ def test_a_fields_sources_are_ringed_clicked_labelled_and_kept(launch, pair, ans
     answer_with(tmp_path / "sorted")
     user.press("Ctrl+Shift+C")
     (copy,) = (tmp_path / "sorted" / "odd").iterdir()
-    assert segment(read_image(copy)).radius < 35 and read_image(copy).pixels.shape != (220, 550)
+    section, alone = read_image(copy), segment(fits.getdata(pair)[:, 330:])
+    assert segment(section).radius == pytest.approx(alone.radius, rel=0.1)
+    assert section.pixels.shape != (220, 550)
     user.window.close()
     assert "odd" in launch().labels
 
