@@ -42,8 +42,8 @@ def filled(pixels: Array, is_missing: Array) -> Array:
 def is_filler(plane: Array) -> Array:
     """Where a value that lies far below all the rest means no data: −9999, or 0 under a sky."""
     sample = _sample(plane)[0]
-    if (noise := _noise(plane)) and np.count_nonzero(sample == np.nanmin(sample)) > 1:
-        least = np.nanmin(sample)
+    least = np.fmin.reduce(sample, axis=None, initial=np.inf)
+    if np.count_nonzero(sample == least) > 1 and (noise := _noise(plane)):
         rim = np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]])
         is_ground = least == 0 and np.mean(rim == 0) > 0.75  # around a source that was cut out
         if not is_ground and sample[sample > least].min() > least + _FILLER_SIGMAS * noise:

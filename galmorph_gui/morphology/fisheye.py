@@ -31,7 +31,7 @@ class Fisheye:
     def stamp(self, image: SkyImage, source: Source) -> Array:
         """(stamp_size, stamp_size, 3) uint8."""
         if not image.is_fits:
-            source = replace(source, tone=replace(source.tone, sky=_without_glare(source.tone.sky)))
+            source = replace(source, tone=replace(source.tone, sky=_sky_to_remove(source.tone.sky)))
         half_size = self.reach * source.radius
         pixels = crop_square(image, source, half_size=half_size, size=self.stamp_size).pixels
         stamp = cv2.addWeighted(pixels, _STAMP_GAIN, pixels, 0, _STAMP_SKY, dtype=cv2.CV_8U)
@@ -68,7 +68,7 @@ class Fisheye:
         return np.asarray(self.centre_scale + (1 - self.centre_scale) * radii**2)
 
 
-def _without_glare(sky: Array) -> Array:
+def _sky_to_remove(sky: Array) -> Array:
     """A dark sky's tint betrays a bright star nearby, so it stays. A town's pale glow does not."""
     tint, pallor = sky - sky.min(), max(0, sky.min() - _DARK_SKY)
     glow = min(1, _GLOW_TINT * pallor / max(tint.max(), 1))

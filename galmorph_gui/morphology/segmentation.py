@@ -91,7 +91,7 @@ def _rather_than_a_star(image: SkyImage, source: Source) -> Source:
 def _sky_box(
     image: SkyImage, target: tuple[float, float]
 ) -> tuple[tuple[int, int], tuple[int, ...]]:
-    """Its first x and y, and its last row and column. A level margin would hide a sloping sky."""
+    """Its left and top, and its bottom and right. A level margin would hide a sloping sky."""
     if image.margin:
         left, top, width, height = cv2.boundingRect((~image.margin.mask).view(np.uint8))
         is_inside = 0 <= target[0] - left < width and 0 <= target[1] - top < height

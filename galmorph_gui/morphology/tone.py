@@ -77,13 +77,14 @@ def sky_tilt(smooth: Array) -> Array | None:
         return None
     down, across = _quantiles(bottom - top, 0.5)[0] / 2, _quantiles(right - left, 0.5)[0] / 2
     plane: Array = down * y[:, None] + across * x
+    level = smooth - plane
     before, after = (
         _quantiles(np.concatenate([each[1], each[-2], each[:, 1], each[:, -2]]), 0.2, 0.8)
-        for each in (smooth, smooth - plane)
+        for each in (smooth, level)
     )
     if after[1] - after[0] >= 0.6 * (before[1] - before[0]):
         return None
-    before, after = (_quantiles(each.ravel()[::7], 0.2, 0.5) for each in (smooth, smooth - plane))
+    before, after = (_quantiles(each.ravel()[::7], 0.2, 0.5) for each in (smooth, level))
     return plane if after[1] - after[0] < 3 * (before[1] - before[0]) else None
 
 
