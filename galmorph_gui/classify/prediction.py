@@ -24,6 +24,7 @@ FLAGS = {
     "negative": "The picture is a negative, so it was analysed with light and dark swapped.",
     "false-colour": "The picture was made with a colour map, so it was analysed in grey.",
     "bayer": "This is a colour camera’s raw frame, so it is shown and analysed in grey.",
+    "banded": "Rows or columns of the sky lie at different levels, so they were evened first.",
     "vignetted": "The sky darkens towards the corners, so it was levelled first.",
     "first-plane": "The file is a cube or a stack, and only its first plane was used.",
 }

@@ -13,6 +13,7 @@ import numpy as np
 
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
+from galmorph_gui.images.banding import unbanded
 from galmorph_gui.images.defects import filled, mended, unchequered
 from galmorph_gui.images.edit import NO_EDIT, Edit
 from galmorph_gui.images.margins import Margin, find_margin
@@ -117,6 +118,8 @@ class SkyImage:
             pixels, flags = smooth, (*flags, "bayer")
         if (level := levelled(pixels)) is not pixels:
             pixels, flags = level, (*flags, "vignetted")
+        if is_deep and (level := unbanded(pixels)) is not pixels:
+            pixels, flags = level, (*flags, "banded")
         return pixels, flags
 
     @property

@@ -7,6 +7,7 @@ from astropy.io.fits import Header, writeto
 
 from galmorph_gui import load_model, read_image, segment
 from galmorph_gui.classify.measurement import measure_file
+from galmorph_gui.images.banding import unbanded
 from galmorph_gui.images.defects import filled, mended
 from galmorph_gui.images.edit import Edit
 from galmorph_gui.images.sky_image import SkyImage, to_grey
@@ -75,6 +76,9 @@ def assert_alike(clean, spoilt):
         lambda pixels: pixels * DOME,
         lambda pixels: np.where(X > 138, 500 + noise(1), pixels),
         lambda pixels: pixels * np.tile([[0.7, 1], [1, 0.6]], (SIDE // 2, SIDE // 2)),
+        lambda pixels: pixels + 60 * (X > 20),
+        lambda pixels: pixels + 40 * (X > 0) - 70 * (Y > 0),
+        lambda pixels: pixels + 4 * noise(1)[:, :1],
     ],
 )
 def test_linear_data(pictures, spoil):
@@ -157,6 +161,25 @@ def test_a_galaxy_that_fills_the_frame_is_not_taken_for_vignetting(radius, index
     assert levelled(pixels) is pixels
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_no_galaxy_is_taken_for_banding(seed):
+    """Not even a thin disc that lies along the rows and runs out of the frame."""
+    random = np.random.default_rng(seed)
+    height = (length := 10 ** random.uniform(1, 2.5)) / random.uniform(3, 25)
+    disc = np.exp(-np.hypot(X / length, (Y - random.normal(0, 20)) / height))
+    pixels = 10 ** random.uniform(1, 5) * disc + SKY + random.normal(0, 0.3) * Y + noise(seed)
+    assert unbanded(pixels) is pixels
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
+def test_banding_is_removed_from_its_band_alone_in_any_units(scale):
+    galaxy = 100 * simulate(Sersic(radius=15), size=SIDE, noise=0)
+    clean = scale * np.dstack([galaxy + noise(seed) for seed in range(3)])
+    banded = clean + scale * np.multiply.outer(10 * noise(3)[:1], [0, 1, 0])
+    errors = (unbanded(banded) - clean).std(axis=(0, 1)) / scale
+    assert errors[0] == errors[2] == 0 and errors[1] < 1.5
+
+
 @pytest.mark.parametrize("spoil", [cosmic_rays, holes(-9999), holes(0)])
 def test_defects_are_not_sources_of_a_field(spoil):
     places = [(-70, 30), (0, 0), (70, 70)]
@@ -191,7 +214,12 @@ def test_a_star_does_not_swamp_the_cutout():
 
 
 @pytest.mark.parametrize(
-    ("flag", "pattern"), [("vignetted", DOME), ("bayer", np.tile([[0.7, 1], [1, 0.6]], (150, 150)))]
+    ("flag", "pattern"),
+    [
+        ("banded", 1 + 0.02 * (X > 9)),
+        ("vignetted", DOME),
+        ("bayer", np.tile([[0.7, 1], [1, 0.6]], (150, 150))),
+    ],
 )
 def test_shapes_are_measured_on_the_mended_frame(tmp_path, flag, pattern):
     clean = 100 * simulate(Sersic(radius=15), size=SIDE) + SKY + noise()

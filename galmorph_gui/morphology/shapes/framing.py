@@ -44,7 +44,7 @@ def cut_stamp(image: SkyImage, source: Source, place: Grid, quality: Quality) ->
     known = np.isfinite(pixels)
     if image.is_fits:
         known &= ~(_padding(pixels) | is_filler(pixels))
-    if not image.is_fits or {"bayer", "vignetted"} & {*image.all_flags}:
+    if not image.is_fits or {"bayer", "vignetted", "banded"} & {*image.all_flags}:
         pixels = to_grey(image.analysed_pixels[place.window])
     if image.margin:
         known &= ~image.margin.mask[place.window]
