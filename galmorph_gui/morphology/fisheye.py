@@ -16,6 +16,7 @@ STAMP_BLACK, STAMP_WHITE = -0.1, 1.4
 _STAMP_GAIN = 255 / (STAMP_WHITE - STAMP_BLACK)
 _STAMP_SKY = -STAMP_BLACK * _STAMP_GAIN
 _DARK_SKY = 15  # of 255
+_TYPICAL_PEAK = 180  # of 255; deeper pictures have no known white, so their peak gives the scale
 _GLOW_TINT = 2  # the tint that each level above that may bring
 
 
@@ -31,7 +32,9 @@ class Fisheye:
     def stamp(self, image: SkyImage, source: Source) -> Array:
         """(stamp_size, stamp_size, 3) uint8."""
         if not image.is_fits:
-            source = replace(source, tone=replace(source.tone, sky=_sky_to_remove(source.tone.sky)))
+            unit = 1 if image.pixels.dtype == np.uint8 else source.tone.peak[0] / _TYPICAL_PEAK
+            sky = unit * _sky_to_remove(source.tone.sky / unit)
+            source = replace(source, tone=replace(source.tone, sky=sky))
         half_size = self.reach * source.radius
         pixels = crop_square(image, source, half_size=half_size, size=self.stamp_size).pixels
         stamp = cv2.addWeighted(pixels, _STAMP_GAIN, pixels, 0, _STAMP_SKY, dtype=cv2.CV_8U)

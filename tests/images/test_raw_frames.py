@@ -14,6 +14,7 @@ from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.images.vignetting import levelled
 from galmorph_gui.morphology.cutout import crop_square
 from galmorph_gui.morphology.detection import detect_sources
+from galmorph_gui.morphology.fisheye import Fisheye
 from galmorph_gui.morphology.simulator import Sersic, simulate
 
 SIDE, SKY = 300, 3000
@@ -90,6 +91,16 @@ def test_linear_data(pictures, spoil):
 def test_photographs_from_a_town(pictures, glow):
     glowing = [(0.6 * each + glow).round().astype(np.uint8) for each in pictures]
     assert_alike([*map(SkyImage, pictures)], [*map(SkyImage, glowing)])
+
+
+@pytest.mark.parametrize("white", [1, 65535])
+@pytest.mark.parametrize("glow", [(12, 3, 0), (90, 60, 40)])
+def test_the_skys_tint_is_treated_alike_at_any_depth(glow, white):
+    galaxy = 150 * simulate(Sersic(radius=20), size=SIDE, noise=0) + noise() / 3 + 4
+    picture = (galaxy[..., None] + glow).clip(0, 255).round().astype(np.uint8)
+    images = SkyImage(picture), SkyImage(picture * np.float32(white / 255))
+    skies = [Fisheye().stamp(each, segment(each))[60:80, 60:80].mean((0, 1)) for each in images]
+    assert skies[1] == pytest.approx(skies[0], abs=2)
 
 
 @pytest.mark.parametrize("seed", range(6))
