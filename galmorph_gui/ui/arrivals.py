@@ -1,5 +1,7 @@
 """Sort the paths that are dropped on the window, or named at its start, by what they are."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -26,8 +28,9 @@ class Arrivals(QObject):
         window.installEventFilter(self)
 
     def start(self, paths: list[str], project: Path | None) -> None:
-        projects = [Path(path) for path in paths if path.endswith(SUFFIX)]
-        self._session.start(self._open_table_among(paths), project or next(iter(projects), None))
+        if project is None and (named := [path for path in paths if path.endswith(SUFFIX)]):
+            project, paths = Path(named[0]), [path for path in paths if path != named[0]]
+        self._open_mixed(paths, partial(self._session.start, project=project))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):
@@ -41,15 +44,25 @@ class Arrivals(QObject):
         return True
 
     def _open(self, paths: list[str]) -> None:
-        if paths[0].endswith(SUFFIX):
+        if len(paths) == 1 and paths[0].endswith(SUFFIX):
             self._session.open_project(Path(paths[0]), create=False)
         elif self._view.isChecked() and FORMATS.get(Path(paths[0]).suffix.lower()) == "FITS":
-            self._catalogues.open_dropped(paths)
-        elif images := self._open_table_among(paths):
-            self._session.open(images)
+            self._catalogues.open_dropped(paths, self._leave)
+        else:
+            self._open_mixed(paths, lambda images: images and self._session.open(images))
 
-    def _open_table_among(self, paths: list[str]) -> list[str]:
-        """Gives those that are neither tables nor projects."""
-        if tables := [path for path in paths if path.lower().endswith(_TABLES)]:
+    def _open_mixed(self, paths: list[str], open_images: Callable[[list[str]], object]) -> None:
+        tables = [path for path in paths if path.lower().endswith(_TABLES)]
+        others = tables + [path for path in paths if path.endswith(SUFFIX)]
+        if tables:
             self._catalogues.open(tables[0])
-        return [path for path in paths if not (path.endswith(SUFFIX) or path in tables)]
+        open_images([path for path in paths if path not in others])
+        self._leave(others[1:] if tables else others)  # last: opening images clears the message
+
+    def _leave(self, paths: list[str]) -> None:
+        if paths:
+            more = f" and {len(paths) - 1:,} more" if paths[1:] else ""
+            self._session.failed.emit(
+                f"Not opened: {Path(paths[0]).name}{more}. "
+                "Open each catalogue or project by itself."
+            )

@@ -63,6 +63,17 @@ def test_a_catalogue_dropped_with_images_opens_beside_them(launch, samples, tmp_
     assert user.session.catalogue.review.counts == {"early": 1, "late": 0}
 
 
+@pytest.mark.parametrize("second", ["b.csv", "b.galmorph"])
+def test_a_dropped_file_that_must_wait_is_named(launch, samples, tmp_path, second):
+    for name in ("a.csv", second):
+        (tmp_path / name).write_text("u,g,r,i,z\n19.6,17.7,16.8,16.4,16.1\n")
+    drop(user := launch(), tmp_path / "a.csv", tmp_path / second, samples / "hubble_1.png")
+    assert user.shown == ["hubble_1.png"]
+    assert user.session.catalogue.review.counts == {"early": 1, "late": 0}
+    assert user.window.banner.isVisible()
+    assert f"Not opened: {second}." in user.window.banner.message.text()
+
+
 def test_dropping_copies_and_arrow_keys_step(launch, samples):
     drop(user := launch(), samples)
     user.press("Right", "Right", "Right", "Left")

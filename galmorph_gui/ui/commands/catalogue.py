@@ -1,5 +1,6 @@
 """The Photometry menu."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -42,7 +43,7 @@ class CatalogueCommands(QObject):
         self._catalogue.open(str(Path(path).absolute()))
         self._actions["catalogue"].trigger()
 
-    def open_dropped(self, paths: list[str]) -> None:
+    def open_dropped(self, paths: list[str], leave: Callable[[list[str]], None]) -> None:
         """On the Catalogue view, a FITS file may be a table or an image to match with it."""
 
         def is_image() -> bool:
@@ -50,9 +51,14 @@ class CatalogueCommands(QObject):
 
             return holds_image(Path(paths[0]))
 
-        self._session.lane.submit(
-            is_image, lambda yes: self._session.open(paths) if yes else self.open(paths[0])
-        )
+        def open_as(images: bool) -> None:
+            if images:
+                self._session.open(paths)
+            else:
+                self.open(paths[0])
+                leave(paths[1:])
+
+        self._session.lane.submit(is_image, open_as)
 
     def export(self, rows: Array) -> None:
         review, session = self._catalogue.review, self._session
