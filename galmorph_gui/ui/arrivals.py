@@ -49,14 +49,18 @@ class Arrivals(QObject):
         elif self._view.isChecked() and FORMATS.get(Path(paths[0]).suffix.lower()) == "FITS":
             self._catalogues.open_dropped(paths, self._leave)
         else:
-            self._open_mixed(paths, lambda images: images and self._session.open(images))
+            self._open_mixed(paths, self._open_any)
 
-    def _open_mixed(self, paths: list[str], open_images: Callable[[list[str]], object]) -> None:
-        tables = [path for path in paths if path.lower().endswith(_TABLES)]
+    def _open_any(self, images: list[str]) -> None:
+        if images:
+            self._session.open(images)
+
+    def _open_mixed(self, paths: list[str], open_images: Callable[[list[str]], None]) -> None:
+        tables = [path for path in paths if _is_table(path)]
         others = tables + [path for path in paths if path.endswith(SUFFIX)]
         if tables:
             self._catalogues.open(tables[0])
-        open_images([path for path in paths if path not in others])
+        open_images([path for path in paths if not _is_table(path) and not path.endswith(SUFFIX)])
         self._leave(others[1:] if tables else others)  # last: opening images clears the message
 
     def _leave(self, paths: list[str]) -> None:
@@ -66,3 +70,7 @@ class Arrivals(QObject):
                 f"Not opened: {Path(paths[0]).name}{more}. "
                 "Open each catalogue or project by itself."
             )
+
+
+def _is_table(path: str) -> bool:
+    return path.lower().endswith(_TABLES)
