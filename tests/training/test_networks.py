@@ -31,9 +31,9 @@ def random_weights(monkeypatch):
 
 
 @pytest.mark.parametrize("method", ["zernike-cnn", "cnn", "resnet50", "vgg16"])
-def test_each_network_trains_exports_and_classifies(class_folders, tmp_path, method):
+def test_each_network_trains_exports_and_classifies(class_folders, tmp_path, method, device):
     dataset, epochs = from_class_folders(class_folders), []
-    settings = Settings(method, repeats=1, epochs=8, image_size=48, device="cpu")
+    settings = Settings(method, repeats=1, epochs=8, image_size=48, device=device)
     Run([dataset], settings).train(tmp_path / "m", Monitor(on_epoch=epochs.append))
     assert min(each.loss for each in epochs[1:8]) < epochs[0].loss
     model = load_model(tmp_path / "m")

@@ -22,8 +22,8 @@ def test_the_restored_encoder_gives_the_bundled_embedding(samples):
     assert embedding == pytest.approx(model.classify(image).embedding, abs=0.01)
 
 
-def test_tuning_learns_classes_from_a_few_images(class_folders, tmp_path):
-    learner = TuningLearner(2, torch.device("cpu"))
+def test_tuning_learns_classes_from_a_few_images(class_folders, tmp_path, device):
+    learner = TuningLearner(2, torch.device(device))
     samples = extract(from_class_folders(class_folders), learner.features, Monitor())
     fitting = Fitting(np.arange(0, 32, 2), 0, "Tuning", tmp_path / "checkpoint.pt", Monitor())
     fitted, unseen = learner.fit(samples, fitting), samples.features[1::2]
