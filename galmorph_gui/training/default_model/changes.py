@@ -15,14 +15,17 @@ from galmorph_gui.arrays import Array
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.training.default_model.companions import among_galaxies
 from galmorph_gui.training.default_model.painting import (
+    around_middle,
     as_bytes,
     grain,
     middle,
     moffat,
     offsets,
     reddening,
+    scaled,
     star_field,
 )
+from galmorph_gui.training.default_model.surveys import annotated, infrared, redshifted
 
 Change = Callable[[Array, float, Generator], Array]
 
@@ -42,7 +45,7 @@ def grey(pixels: Array, radius: float, random: Generator) -> Array:
 
 
 def trimmed(pixels: Array, radius: float, random: Generator) -> Array:
-    return _cut(pixels, np.full(4, radius * random.uniform(1.6, 3)))
+    return around_middle(pixels, np.full(4, radius * random.uniform(1.6, 3)))
 
 
 def resized(pixels: Array, radius: float, random: Generator) -> Array:
@@ -50,19 +53,19 @@ def resized(pixels: Array, radius: float, random: Generator) -> Array:
 
 
 def filling_the_frame(pixels: Array, radius: float, random: Generator) -> Array:
-    tight = _cut(pixels, np.full(4, radius * random.uniform(0.9, 1.5)))
+    tight = around_middle(pixels, np.full(4, radius * random.uniform(0.9, 1.5)))
     return scaled(tight, 2 ** random.uniform(-0.8, 1))
 
 
 def off_centre(pixels: Array, radius: float, random: Generator) -> Array:
-    return _cut(pixels, radius * random.uniform(1.1, 3.6, 4))
+    return around_middle(pixels, radius * random.uniform(1.1, 3.6, 4))
 
 
 def cut_by_the_edge(pixels: Array, radius: float, random: Generator) -> Array:
     """On one side or two, as at the corner of a chip."""
     margins = random.uniform(1, 3, 4)
     margins[random.integers(4, size=2)] = random.uniform(0.35, 0.9, 2)
-    return _cut(pixels, radius * margins)
+    return around_middle(pixels, radius * margins)
 
 
 def distant(pixels: Array, radius: float, random: Generator) -> Array:
@@ -120,20 +123,30 @@ def linear(pixels: Array, radius: float, random: Generator) -> Array:
     return np.asarray(flux if random.random() < 0.3 else flux[..., random.integers(3)], np.float32)
 
 
+def few_photons(pixels: Array, radius: float, random: Generator) -> Array:
+    """Linear counts from a short exposure, or from an ultraviolet telescope under a black sky."""
+    scale = min(1, 2 ** random.uniform(4, 5.5) / radius)
+    flux = scaled(to_grey(linear(pixels, radius, random)), scale).clip(0)
+    peak = around_middle(flux, np.zeros(4)).max() + 1
+    counts = flux / peak * 10 ** random.uniform(1.2, 2.2) + 10 ** random.uniform(-1, 1.3)
+    return np.asarray(random.poisson(counts), np.float32)
+
+
 def outshone(pixels: Array, radius: float, random: Generator) -> Array:
     """Linear, with a star on or near the disc that no picture could hold, or an active nucleus."""
     flux, is_nucleus = linear(pixels, radius, random), random.random() < 0.25
     distance = 0 if is_nucleus else radius * random.uniform(0.3, 1.5)
     place = middle(pixels) + distance * np.exp(2j * np.pi * random.random())
     star = moffat(offsets(pixels.shape, place, 0) / (radius * random.uniform(0.03, 0.1)), random)
-    peak = np.max(_cut(flux, np.zeros(4))) * 10 ** random.uniform(0, 0.8 if is_nucleus else 2)
+    peak = around_middle(flux, np.zeros(4)).max()
+    peak *= 10 ** random.uniform(0, 0.8 if is_nucleus else 2)
     return np.asarray(flux + peak * (star if flux.ndim == 2 else star[..., None]), np.float32)
 
 
 MILD: tuple[Change, ...] = rotated, flipped, grey, trimmed, resized
 HARSH: tuple[Change, ...] = (
     filling_the_frame, off_centre, cut_by_the_edge, distant, shallow, recoloured, among_stars,
-    in_a_deep_field, compressed, linear, outshone,
+    in_a_deep_field, compressed, linear, few_photons, outshone, infrared, redshifted, annotated,
 )  # fmt: skip
 
 
@@ -145,7 +158,14 @@ def changed(pixels: Array, radius: float, random: Generator, *changes: Change) -
 
 def random_changes(random: Generator) -> list[Change]:
     """Some changes of light, one of framing, and perhaps one of format."""
-    chances = {among_stars: 0.12, among_galaxies: 0.08, recoloured: 0.4, shallow: 0.3, grey: 0.2}
+    chances = {
+        among_stars: 0.12,
+        among_galaxies: 0.08,
+        recoloured: 0.4,
+        shallow: 0.3,
+        grey: 0.2,
+        annotated: 0.05,
+    }
     framings = (
         rotated,
         trimmed,
@@ -162,15 +182,3 @@ def random_changes(random: Generator) -> list[Change]:
         framings[random.integers(len(framings))],
         *formats[random.integers(len(formats))],
     ]
-
-
-def _cut(pixels: Array, margins: Array) -> Array:
-    """What lies within these distances above, below, left and right of the middle."""
-    up, down, left, right = np.maximum(margins, 16).astype(int)
-    y, x = pixels.shape[0] // 2, pixels.shape[1] // 2
-    return pixels[max(0, y - up) : y + down, max(0, x - left) : x + right]
-
-
-def scaled(pixels: Array, scale: float) -> Array:
-    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method)

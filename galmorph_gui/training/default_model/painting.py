@@ -11,6 +11,11 @@ def as_bytes(values: Array) -> Array:
     return np.asarray(np.clip(values + 0.5, 0, 255), np.uint8)
 
 
+def scaled(pixels: Array, scale: float) -> Array:
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method)
+
+
 def grain(shape: tuple[int, ...], random: Generator, width: float) -> Array:
     """Noise of unit deviation, smoothed over `width` pixels and partly shared by the colours."""
     noise: Array = random.standard_normal(shape, np.float32)
@@ -54,6 +59,13 @@ def reddening(random: Generator) -> Array:
 
 def middle(pixels: Array) -> complex:
     return complex(*pixels.shape[1::-1]) / 2
+
+
+def around_middle(pixels: Array, margins: Array) -> Array:
+    """What lies within these distances above, below, left and right of the middle."""
+    up, down, left, right = np.maximum(margins, 16).astype(int)
+    y, x = pixels.shape[0] // 2, pixels.shape[1] // 2
+    return pixels[max(0, y - up) : y + down, max(0, x - left) : x + right]
 
 
 def offsets(shape: tuple[int, ...], centre: complex, angle: float) -> Array:

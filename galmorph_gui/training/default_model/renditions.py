@@ -19,25 +19,28 @@ from galmorph_gui.morphology.source import Source
 from galmorph_gui.training.default_model.changes import (
     Change,
     changed,
+    few_photons,
     grey,
     in_a_deep_field,
     outshone,
     random_changes,
     rotated,
-    scaled,
     trimmed,
 )
 from galmorph_gui.training.default_model.companions import merging
 from galmorph_gui.training.default_model.contaminants import contaminated, has_bright_neighbour
+from galmorph_gui.training.default_model.painting import scaled
 from galmorph_gui.training.default_model.simulated import simulated_example
 from galmorph_gui.training.default_model.stars import bleeding_star, spiked_star
 from galmorph_gui.training.default_model.strangers import STRANGERS
+from galmorph_gui.training.default_model.surveys import infrared, redshifted
 
 SIMULATED = "simulated:"  # followed by a number, in place of a path
 PHOTOGRAPHED = "photographed:"  # followed by a path, "#" and the number of a draw
 MOST_RENDITIONS = 6
 _ROOMY_SIDE = 256  # a smaller picture has no room for a contaminant, and no empty corner
 _LEAST_RADIUS, _MOST_RADIUS = 14, 90  # pixels; a smaller cluster would be a galaxy's double
+_OTHER_SURVEYS = (*[in_a_deep_field, infrared, redshifted] * 2, few_photons)
 
 Kind = Literal[
     "plain", "changed", "outshone", "contaminated", "stranger", "star", "photographed", "merged"
@@ -89,9 +92,12 @@ def _made_from(
     yield "changed", changed(pixels, radius, random, *random_changes(random))
     if len(pixels) < _ROOMY_SIDE:
         return
-    if (draw := random.random()) < 0.5:
-        yield "changed", changed(pixels, radius, random, in_a_deep_field, *sometimes_grey())
-    elif draw < 0.75:
+    if random.random() < 0.8:
+        survey = _OTHER_SURVEYS[random.integers(len(_OTHER_SURVEYS))]
+        framing = [trimmed] if survey in (infrared, redshifted) and random.random() < 0.3 else []
+        colours = [] if survey is few_photons else sometimes_grey()
+        yield "changed", changed(pixels, radius, random, survey, *framing, *colours)
+    else:
         yield "outshone", changed(pixels, radius, random, outshone)
     if random.random() < 0.18:
         yield "contaminated", changed(pixels, radius, random, contaminated, *sometimes_grey())
