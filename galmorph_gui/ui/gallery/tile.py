@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from galmorph_gui.classify.prediction import FLAGS, OPINION_FLAGS
 from galmorph_gui.review.item import Item
 from galmorph_gui.ui.bars import percent
-from galmorph_gui.ui.theme import DARK, NO_PEN, SKY, class_colour, theme
+from galmorph_gui.ui.theme import DARK, NO_PEN, SKY, class_colour
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _SHADE = QColor(6, 7, 10, 190)
@@ -40,14 +40,11 @@ def draw_tile(painter: QPainter, area: QRect, item: Item, pixmap: QPixmap, *, bl
 
 
 def draw_selection(painter: QPainter, area: QRect, *, is_current: bool, has_focus: bool) -> None:
+    """Inside the tile, whose sky is dark in both themes."""
+    width = 4 if is_current else 2
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(
-        QPen(
-            QColor(theme.colours.accent if has_focus else theme.colours.muted),
-            3 if is_current else 2,
-        )
-    )
-    painter.drawRoundedRect(QRectF(area).adjusted(-1, -1, 1, 1), 3, 3)
+    painter.setPen(QPen(QColor(DARK.accent if has_focus else DARK.muted), width))
+    painter.drawRoundedRect(QRectF(area).adjusted(1, 1, -1, -1), 3, 3)
 
 
 def describe(item: Item, *, blind: bool) -> str:
