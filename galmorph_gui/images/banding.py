@@ -17,7 +17,8 @@ def unbanded(pixels: Array) -> Array:
     if pixels.ndim == 3:
         bands = list(pixels.transpose(2, 0, 1))
         level = [unbanded(band) for band in bands]
-        return pixels if all(map(np.may_share_memory, bands, level)) else np.dstack(level)
+        is_same = all(map(np.may_share_memory, bands, level, strict=True))
+        return pixels if is_same else np.dstack(level)
     if (offsets := _row_offsets(pixels)) is not None:
         pixels = pixels - offsets[:, None]
     if (offsets := _row_offsets(pixels.T)) is not None:
@@ -28,8 +29,8 @@ def unbanded(pixels: Array) -> Array:
 def _row_offsets(plane: Array) -> Array | None:
     """An offset is sudden, and the same all along its row. No light from the sky is both."""
     columns = np.linspace(0, plane.shape[1] - 1, _PARTS * (min(_SAMPLES, plane.shape[1]) // _PARTS))
-    parts = plane[:, columns.astype(int)].reshape(len(plane), _PARTS, -1).astype(float)
-    jumps = _medians(np.diff(parts, axis=0))
+    parts = [plane[:, some] for some in np.split(columns.astype(int), _PARTS)]
+    jumps = np.stack([_medians(np.subtract(part[1:], part[:-1], dtype=float)) for part in parts])
     if not (largest := np.abs(jumps).max()):
         return None
     jumps = (jumps / largest).astype(np.float32)
@@ -40,10 +41,10 @@ def _row_offsets(plane: Array) -> Array | None:
     is_banded = np.mean(shared > spread) > _BANDED_SHARE
     if not is_banded and not (shared > spread + _STEP * np.median(spread)).any():
         return None
-    sky = _medians(parts).min(0)
+    sky = np.min([_medians(part) for part in parts], axis=0)
     return np.asarray(sky - np.median(sky), plane.dtype)
 
 
-def _medians(parts: Array) -> Array:
-    """(parts, rows). A sort is several times quicker than numpy's median."""
-    return np.asarray(np.sort(parts)[..., parts.shape[2] // 2].T)
+def _medians(rows: Array) -> Array:
+    """A sort is several times quicker than numpy's median."""
+    return np.sort(rows)[:, rows.shape[1] // 2].astype(float)
