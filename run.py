@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = (ROOT / ".python-version").read_text().strip()  # onnxruntime has no build for a later one
 
 # What Qt needs from Linux: each library, and its package in Debian and Ubuntu.
 LIBRARIES = {
@@ -61,6 +62,28 @@ def provide_libraries() -> None:
         print(f"To get them, run: sudo sh -c '{command}'", file=sys.stderr)
 
 
+def version_of(python: list[str]) -> list[int]:
+    """Its major and minor number, or none if it does not run."""
+    if not shutil.which(python[0]):
+        return []
+    command = [*python, "-c", "import sys; print(*sys.version_info[:2])"]
+    asked = subprocess.run(command, capture_output=True, cwd=ROOT)
+    return [] if asked.returncode else list(map(int, asked.stdout.split()))
+
+
+def provide_environment() -> None:
+    """On Python VERSION, or else on this one if it is newer. One on another Python is replaced."""
+    wanted, present = list(map(int, VERSION.split("."))), version_of([str(PYTHON)])
+    if present >= wanted and any(VENV.glob("installed*")):
+        return
+    pythons = [[sys.executable], [f"python{VERSION}"], ["py", f"-{VERSION}"]]
+    python = next((each for each in pythons if version_of(each) == wanted), pythons[0])
+    if (chosen := version_of(python)) < wanted:
+        sys.exit(f"GalMorph needs Python {VERSION}. Install it, and run this again.")
+    command = [*python, "-m", "venv", *([] if present == chosen else ["--clear"]), str(VENV)]
+    subprocess.run(command, check=True, cwd=ROOT, stdout=sys.stderr)
+
+
 def install(extras: str) -> None:
     """Does nothing while pyproject.toml is as it was at the last installation."""
     stamp, project = (
@@ -69,17 +92,14 @@ def install(extras: str) -> None:
     )
     if stamp.exists() and stamp.read_bytes() == project:
         return
+    provide_environment()
     print("Installing GalMorph into .venv. This happens only once.", file=sys.stderr)
-    if not any(VENV.glob("installed*")):
-        subprocess.run([sys.executable, "-m", "venv", VENV], check=True, stdout=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
     subprocess.run(pip, check=True, cwd=ROOT, stdout=sys.stderr)
     stamp.write_bytes(project)
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("GalMorph needs Python 3.11 or newer.")
     provide_libraries()
     if arguments[:1] == ["test"]:
         install("[train,test]")
@@ -95,6 +115,6 @@ if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except subprocess.CalledProcessError:
-        sys.exit("The installation failed: see the messages above.")
+        sys.exit(f"The installation failed: see above. It needs Python {VERSION} and a C compiler.")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -4,6 +4,4 @@ import os
 
 
 def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):  # honours a scheduler's allocation
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1  # honours a scheduler's allocation

@@ -32,7 +32,7 @@ def classify_files(
     monitor: Monitor | None = None,
     edits: Edits = NO_EDITS,
     scheduler: str | None = None,
-) -> Generator[tuple[str, Result], None, None]:
+) -> Generator[tuple[str, Result]]:
     """Each path, in order, with its result. What the journal already holds is not done again.
 
     Embeddings go only to a journal that takes them.
@@ -59,9 +59,9 @@ def classify_files(
 
 class _Work(NamedTuple):
     state: str  # of the file, before it was read
-    image: "SkyImage"
-    source: "Source | None" = None
-    features: "list[Array] | None" = None
+    image: SkyImage
+    source: Source | None = None
+    features: list[Array] | None = None
 
 
 class _Classifier:
@@ -71,7 +71,7 @@ class _Classifier:
         self.manifest, self._edits, self._gives_embeddings = manifest, edits, gives_embeddings
 
     @cached_property
-    def model(self) -> "Model":
+    def model(self) -> Model:
         from galmorph_gui.classify.model import Model
 
         return Model(self.manifest)

@@ -8,20 +8,20 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from galmorph_gui.classify.worker import CRASHED, Value, attempt, unless_fatal
+from galmorph_gui.classify.worker import CRASHED, attempt, unless_fatal
 from galmorph_gui.errors import GalMorphError, ImageError
 
 _FILES_PER_JOB, _JOBS_PER_THREAD = 16, 4
 _SECONDS_TO_CONNECT = 15
 
 
-def map_on_cluster(
+def map_on_cluster[Value](
     task: Callable[[str], Value],
     paths: Iterable[str],
     *,
     scheduler: str,
     known: Callable[[str], Value | None],
-) -> Generator[tuple[str, Value | ImageError], None, None]:
+) -> Generator[tuple[str, Value | ImageError]]:
     """As `map_files`. Dask gives a lost worker's jobs to others."""
     try:
         from distributed import Client, KilledWorker

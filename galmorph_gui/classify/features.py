@@ -87,4 +87,4 @@ def picture(image: SkyImage, source: Source, frame: Frame, size: int = CUTOUT_SI
     else:
         pixels = source.tone.apply(whole_frame(image, size=size)) * _PICTURE_CONTRAST + _PICTURE_SKY
         pixels = np.clip(pixels, 0, 1)
-    return pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3)
+    return np.asarray(pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3))

@@ -34,8 +34,8 @@ class Field(NamedTuple):
 
     @classmethod
     def of(
-        cls, image: "SkyImage", paths: Sequence[str], points: Array, names: Sequence[str]
-    ) -> "Field":
+        cls, image: SkyImage, paths: Sequence[str], points: Array, names: Sequence[str]
+    ) -> Field:
         from galmorph_gui.images.bearings import bearings_of
 
         rows = zip(paths, points.tolist(), image.sky_positions(points), names, strict=True)
@@ -62,7 +62,7 @@ def survey_field(path: str, positions: Positions | None = None) -> Field:
     if positions:
         points, names = positions.inside(image)
         distances, nearest = KDTree(detected[:, :2]).query(points)
-        reaches = np.append(reaches, 0)[nearest]
+        reaches = np.pad(reaches, (0, 1))[nearest]
         reaches[distances > reaches / 4] = _REACH_IF_UNDETECTED
-    boxes = map(Box.around, *points.T, reaches.clip(0, max(image.pixels.shape)))
+    boxes = map(Box.around, *points.T, reaches.clip(0, max(image.pixels.shape)), strict=True)
     return Field.of(image, [str(address._replace(box=box)) for box in boxes], points, names)

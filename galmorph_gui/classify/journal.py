@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
@@ -58,14 +58,13 @@ class Journal:
                 return _decoded(saved, self._manifest)
         return None
 
-    def embeddings(self, keys: Iterable[str | None]) -> "Iterator[tuple[list[str], Array]]":
+    def embeddings(self, keys: Iterable[str | None]) -> Iterator[tuple[list[str], Array]]:
         """Those of these objects that the model's encoder has seen, a part at a time: their keys
         and their float16 rows.
         """
         import numpy as np
 
-        remaining = filter(None, dict.fromkeys(keys))
-        while part := list(islice(remaining, _EMBEDDINGS_AT_ONCE)):
+        for part in batched(filter(None, dict.fromkeys(keys)), _EMBEDDINGS_AT_ONCE, strict=False):
             query = "SELECT object, embedding FROM embeddings WHERE encoder = ? AND object IN "
             query += f"({','.join('?' * len(part))})"
             if rows := self._database.query(query, self._encoder, *part):

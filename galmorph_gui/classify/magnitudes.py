@@ -17,7 +17,7 @@ def magnitude_columns(order: int) -> Columns:
 
 def magnitude_rows(
     paths: Iterable[str], order: int, *, use_whole_frame: bool, workers: int | None
-) -> Generator[Row, None, None]:
+) -> Generator[Row]:
     task = partial(_magnitudes, order=order, use_whole_frame=use_whole_frame)
     blank = [None] * moment_count(order)
     with closing(map_files(task, paths, workers=workers)) as outcomes:

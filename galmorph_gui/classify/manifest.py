@@ -36,7 +36,7 @@ class Stage:
     @classmethod
     def of(
         cls, classes: list[str], preprocessing: dict[str, Any], weights: bytes, suffix: str
-    ) -> "Stage":
+    ) -> Stage:
         """The file is named by its hash, so new weights never overwrite those still in use."""
         digest = sha256(weights)
         return cls(classes, preprocessing, f"weights-{digest[:8]}{suffix}", digest)
@@ -81,7 +81,7 @@ class Manifest:
             raise ValueError("a name, description, note or credit is not text")
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path) -> Manifest:
         file = folder / MANIFEST_FILE
         try:
             fields = json.loads(file.read_bytes())

@@ -47,7 +47,7 @@ class Measurement:
     error: str | None = None
 
     @classmethod
-    def of(cls, outcome: "Measurement | GalMorphError") -> "Measurement":
+    def of(cls, outcome: Measurement | GalMorphError) -> Measurement:
         return cls(error=str(outcome)) if isinstance(outcome, GalMorphError) else outcome
 
     @property
@@ -62,19 +62,19 @@ class Measurement:
 
 def measure_files(
     paths: Iterable[str],
-    psf: "Psf | None",
+    psf: Psf | None,
     *,
     workers: int | None = None,
     monitor: Monitor | None = None,
     edits: Edits = NO_EDITS,
-) -> Generator[tuple[str, Measurement], None, None]:
+) -> Generator[tuple[str, Measurement]]:
     task = partial(measure_file, psf=psf, edits=edits)
     with closing(map_files(task, paths, workers=workers, monitor=monitor)) as outcomes:
         for path, outcome in outcomes:
             yield path, Measurement.of(outcome)
 
 
-def measure_file(path: str, psf: "Psf | None" = None, edits: Edits = NO_EDITS) -> Measurement:
+def measure_file(path: str, psf: Psf | None = None, edits: Edits = NO_EDITS) -> Measurement:
     """Runs in a worker, and imports the heavy libraries only there."""
     from galmorph_gui.classify.shapes import measure_source
     from galmorph_gui.images.reader import read_edited

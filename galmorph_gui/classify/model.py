@@ -19,7 +19,7 @@ from galmorph_gui.morphology.source import Source
 _TRUST_IF_UNFAMILIAR = 0.25  # the rest of the probability is spread evenly over the classes
 
 
-def load_model(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> "Model":
+def load_model(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> Model:
     """A model from the library or from its folder, or else ModelError."""
     return Model(find_model(name_or_folder))
 

@@ -46,7 +46,7 @@ class Answers:
             },
             "predicted_type": self.types,
             "p_early": self.p_early,
-            "flags": np.array([";".join(self.flags_of(row)) for row in examples], object)[kinds],
+            "flags": np.array([";".join(self.flags_of(int(row))) for row in examples], "O")[kinds],
             "model": np.full(rows, self.model, object),
             "error": self.catalogue.errors,
         }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable
 from multiprocessing.connection import wait
 from typing import Any
 
-from galmorph_gui.classify.worker import MOST_TOGETHER, Value, Worker
+from galmorph_gui.classify.worker import MOST_TOGETHER, Worker
 from galmorph_gui.cores import available_cores
 from galmorph_gui.errors import ImageError
 from galmorph_gui.progress import Monitor
@@ -13,14 +13,14 @@ _QUEUED_PER_WORKER = 2 * MOST_TOGETHER
 _MAX_AHEAD = 512  # finished files that may wait for a slow one before them
 
 
-def map_files(
+def map_files[Value](
     task: Callable[[str], Value],
     paths: Iterable[str],
     *,
     workers: int | None = None,
     monitor: Monitor | None = None,
     known: Callable[[str], Value | None] | None = None,
-) -> Generator[tuple[str, Value | ImageError], None, None]:
+) -> Generator[tuple[str, Value | ImageError]]:
     """Each path, in order, with the task's result or the reason that there is none.
 
     The task must be picklable. A GalMorphError other than ImageError ends the whole run.

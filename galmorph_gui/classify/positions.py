@@ -20,7 +20,7 @@ class Positions:
     names: list[str]
 
     @classmethod
-    def read(cls, path: Path) -> "Positions":
+    def read(cls, path: Path) -> Positions:
         from galmorph_gui.photometry.columns import ROLES
         from galmorph_gui.tables.cells import has_unclear_commas, to_numbers
         from galmorph_gui.tables.reader import read_table
@@ -50,7 +50,7 @@ class Positions:
         names = table["name"] if "name" in table else map(str, range(1, len(table) + 1))
         return cls(points, wanted is sky, list(names))
 
-    def inside(self, image: "SkyImage") -> tuple[Array, list[str]]:
+    def inside(self, image: SkyImage) -> tuple[Array, list[str]]:
         """The zero-based x and y, and the names, of those that the image holds."""
         from astropy.coordinates import SkyCoord
 

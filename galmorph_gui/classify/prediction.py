@@ -39,7 +39,7 @@ class Prediction:
     flags: tuple[str, ...] = ()
     details: dict[str, str] = field(default_factory=dict)
     votes: Votes = NO_VOTES
-    embedding: "Array | None" = field(default=None, compare=False, repr=False)  # float16
+    embedding: Array | None = field(default=None, compare=False, repr=False)  # float16
 
     @property
     def label(self) -> str | None:

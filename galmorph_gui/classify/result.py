@@ -20,7 +20,7 @@ class Result:
     error: str | None = None
     file_state: str = ""  # as it was before the file was read
 
-    def without_embedding(self) -> "Result":
+    def without_embedding(self) -> Result:
         if self.prediction.embedding is None:
             return self
         return replace(self, prediction=replace(self.prediction, embedding=None))

@@ -16,7 +16,7 @@ class Votes:
     packed: bytes = b""
 
     @classmethod
-    def of(cls, questions: Questions, fractions: Iterable[float]) -> "Votes":
+    def of(cls, questions: Questions, fractions: Iterable[float]) -> Votes:
         return cls(questions, bytes(round(_WHOLE * min(max(each, 0), 1)) for each in fractions))
 
     @property

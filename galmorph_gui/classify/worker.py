@@ -15,13 +15,10 @@ from functools import reduce
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.util import register_after_fork
-from typing import Any, TypeVar
+from typing import Any
 
 from galmorph_gui.errors import GalMorphError, ImageError
 from galmorph_gui.progress import Cancelled
-
-Given = TypeVar("Given")
-Value = TypeVar("Value")
 
 MOST_TOGETHER = 8
 _GATHERING_SECONDS = 0.03  # large images take longer to read, so that few are ever held at once
@@ -168,7 +165,7 @@ def _next_outcomes(connection: Connection, steps: Steps) -> list[Any]:
     return values
 
 
-def attempt(task: Callable[[Given], Value], given: Given) -> Value | GalMorphError:
+def attempt[Given, Value](task: Callable[[Given], Value], given: Given) -> Value | GalMorphError:
     """The task's result, or its failure as a value, so that one file spoils no other."""
     try:
         return task(given)
@@ -178,7 +175,7 @@ def attempt(task: Callable[[Given], Value], given: Given) -> Value | GalMorphErr
         return ImageError(f"The image could not be analysed ({type(error).__name__}: {error}).")
 
 
-def unless_fatal(outcome: Value | GalMorphError) -> Value | ImageError:
+def unless_fatal[Value](outcome: Value | GalMorphError) -> Value | ImageError:
     """Raises an error that is not one image's own, since it would meet every other too."""
     if isinstance(outcome, GalMorphError) and not isinstance(outcome, ImageError):
         raise outcome

@@ -40,7 +40,7 @@ def add_catalogue(parser: argparse.ArgumentParser) -> None:
     common.add_project(parser, "also use the types that people gave in this project")
 
 
-def read(options: argparse.Namespace) -> "Catalogue":
+def read(options: argparse.Namespace) -> Catalogue:
     from galmorph_gui.photometry.catalogue import read_catalogue
 
     catalogue = read_catalogue(options.catalogue, dict(options.column))
@@ -48,13 +48,13 @@ def read(options: argparse.Namespace) -> "Catalogue":
     return catalogue
 
 
-def cuts(options: argparse.Namespace) -> "Cuts":
+def cuts(options: argparse.Namespace) -> Cuts:
     from galmorph_gui.photometry.sample import Cuts
 
     return Cuts(options.paper_cuts, options.drop_duplicates)
 
 
-def corrected(project: "Project | None", catalogue: "Catalogue") -> "Array | None":
+def corrected(project: Project | None, catalogue: Catalogue) -> Array | None:
     from galmorph_gui.review.catalogue_labels import corrections
 
     return corrections(catalogue, project.annotations()) if project else None

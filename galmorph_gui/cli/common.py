@@ -54,7 +54,7 @@ def add_project(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--project", type=Path, metavar="F", help=purpose)
 
 
-def opened(project: Path | None) -> AbstractContextManager["Project | None"]:
+def opened(project: Path | None) -> AbstractContextManager[Project | None]:
     if project is None:
         return nullcontext()
     from galmorph_gui.review.project import Project

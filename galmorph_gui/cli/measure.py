@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
         return common.write_image_rows(options.output, MEASURE_COLUMNS, rows, total)
 
 
-def _psf(options: argparse.Namespace) -> "Psf":
+def _psf(options: argparse.Namespace) -> Psf:
     from galmorph_gui.morphology.shapes.psf import PsfImage, Seeing
 
     return Seeing.parse(options.seeing) if options.psf is None else PsfImage.read(options.psf)

@@ -109,7 +109,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _on_photometry(options: argparse.Namespace) -> "Manifest":
+def _on_photometry(options: argparse.Namespace) -> Manifest:
     from galmorph_gui.training.photometry.pipeline import PhotometryRun
     from galmorph_gui.training.photometry.sample import labelled_sample
 
@@ -128,7 +128,7 @@ def _introduce(what: str, counts: Mapping[str, int], notes: list[str]) -> None:
     common.say("\n".join([*notes, f"{what}: {listed}."]))
 
 
-def _on_images(options: argparse.Namespace) -> "Manifest":
+def _on_images(options: argparse.Namespace) -> Manifest:
     from galmorph_gui.training.runs import image_run
 
     settings = Settings(**{each.name: getattr(options, each.name) for each in fields(Settings)})
@@ -142,7 +142,7 @@ def _on_images(options: argparse.Namespace) -> "Manifest":
         return training.train(options.output, monitor)
 
 
-def _datasets(options: argparse.Namespace, settings: Settings) -> list["Dataset"]:
+def _datasets(options: argparse.Namespace, settings: Settings) -> list[Dataset]:
     from galmorph_gui.training.datasets import load_dataset
     from galmorph_gui.training.gz2 import Release
 

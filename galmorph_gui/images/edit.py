@@ -15,7 +15,7 @@ class Edit:
     crop: tuple[float, float, float] | None = None  # x, y and half the side
 
     @classmethod
-    def of(cls, saved: str) -> "Edit":
+    def of(cls, saved: str) -> Edit:
         if not saved:
             return NO_EDIT
         fields = json.loads(saved)

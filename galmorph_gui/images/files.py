@@ -27,7 +27,7 @@ def file_state(path: str) -> str:
     """Changes whenever the file does. Empty if there is no such file."""
     try:
         status = os.stat(split_hdu(path)[0])
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ""
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 

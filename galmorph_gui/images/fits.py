@@ -25,7 +25,7 @@ def read_fits(stored: IO[bytes], choice: str | None, plane: int | None) -> SkyIm
         with _opened(stored) as (hdus, stream):
             index = _default_hdu(hdus, stream) if choice is None else _named_hdu(hdus, choice)
             return _read_hdu(hdus[index], index, plane, stream)
-    except (ImageError, MemoryError, TooLarge):
+    except ImageError, MemoryError, TooLarge:
         raise
     except Exception as error:  # astropy raises a dozen kinds for a damaged file
         raise ImageError("The FITS file is truncated or damaged.") from error

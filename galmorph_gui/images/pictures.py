@@ -25,7 +25,7 @@ def read_picture(stream: IO[bytes]) -> SkyImage:
         raise ImageError(
             f"The image is too large: the limit is {MAX_SIDE:,} × {MAX_SIDE:,} pixels."
         ) from error
-    except (ImageError, MemoryError):
+    except ImageError, MemoryError:
         raise
     except Exception as error:  # each decoder has many kinds for a damaged file
         raise ImageError("The image is truncated or damaged.") from error

@@ -27,7 +27,7 @@ class Box(NamedTuple):
     height: int
 
     @classmethod
-    def around(cls, x: float, y: float, reach: float) -> "Box":
+    def around(cls, x: float, y: float, reach: float) -> Box:
         half = round(reach)
         return cls(round(x) - half, round(y) - half, 2 * half + 1, 2 * half + 1)
 
@@ -43,7 +43,7 @@ class Address(NamedTuple):
     plane: int | None = None  # zero-based
 
     @classmethod
-    def of(cls, path: str) -> "Address":
+    def of(cls, path: str) -> Address:
         file, brackets = split_hdu(path)
         hdu, _, last = (brackets or "").rpartition("][")
         if not (section := _SECTION.fullmatch(last.replace(" ", ""))):
@@ -67,7 +67,7 @@ class Address(NamedTuple):
         return self.file + "".join(f"[{each}]" for each in brackets if each is not None)
 
 
-def cut_out(image: "SkyImage", box: Box) -> "SkyImage":
+def cut_out(image: SkyImage, box: Box) -> SkyImage:
     """Its source is the one at its middle. What lies past the image's edge is missing, or sky."""
     import numpy as np
 

@@ -61,7 +61,7 @@ class SkyImage:
     """Pixels in the file's own row order and units. Positions are zero-based (x, y)."""
 
     pixels: Array  # (H, W) grey or (H, W, 3) RGB; uint8 or floating point
-    header: "Header | None" = None  # FITS only, like the next three
+    header: Header | None = None  # FITS only, like the next three
     hdu: int | None = None
     planes: int = 1
     plane: int = 0
@@ -84,7 +84,7 @@ class SkyImage:
         digest = self.digest or digest_of(self.pixels)
         return hashlib.sha256(digest + place.encode()).hexdigest()[:32]
 
-    def with_edit(self, edit: Edit | None) -> "SkyImage":
+    def with_edit(self, edit: Edit | None) -> SkyImage:
         """A section keeps its own target unless the edit has another."""
         if edit is None or edit == NO_EDIT:
             return self
@@ -132,7 +132,7 @@ class SkyImage:
         """The file's, and what had to be undone to analyse it."""
         return self.flags + self._analysed[1]
 
-    def valid_header(self, keywords: str = "") -> "Header":
+    def valid_header(self, keywords: str = "") -> Header:
         """The cards that match a pattern, less those that astropy cannot format, as with a tab."""
         from astropy.io import fits
 
@@ -145,7 +145,7 @@ class SkyImage:
             return fits.Header(cards)
 
     @cached_property
-    def wcs(self) -> "WCS | None":
+    def wcs(self) -> WCS | None:
         """The celestial coordinate system, if the header has one that astropy can use."""
         if self.header is None or "CTYPE1" not in self.header:
             return None

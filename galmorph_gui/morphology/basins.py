@@ -56,6 +56,7 @@ def find_basins(light: Array, noise: float) -> Basins | None:
     is_peak = is_lit & (light == cv2.dilate(light, _NEIGHBOURS))
     # A saturated core is one peak, however many pixels share its value.
     count, plateaus, _, middles = cv2.connectedComponentsWithStats(is_peak.view(np.uint8))
+    plateaus = np.asarray(plateaus, np.int32)
     heights = np.full(count, np.inf)
     heights[plateaus[is_peak]] = light[is_peak]
     order = np.argsort(-heights, kind="stable")
@@ -98,4 +99,4 @@ def _saddles(labels: Array, light: Array) -> Array:
     rows = np.column_stack([basin[here], basin[there], *np.divmod(lower, width)])
     rows = rows[np.argsort(-level[lower], kind="stable")]
     _, highest = np.unique(rows[:, 0] * basin.size + rows[:, 1], return_index=True)
-    return rows[np.sort(highest)]
+    return np.take(rows, np.sort(highest), axis=0)

@@ -50,7 +50,7 @@ class Fisheye:
         """(3, size, size) float32 in tone units."""
         warped = cv2.remap(stamp, *self._places, cv2.INTER_LINEAR, borderValue=[_STAMP_SKY] * 3)
         view = warped.transpose(2, 0, 1).astype(np.float32, order="C")
-        return view / _STAMP_GAIN + STAMP_BLACK
+        return np.asarray(view / _STAMP_GAIN + STAMP_BLACK)
 
     def unwarp(self, plane: Array) -> Array:
         """A density over the view, (size, size), as one over the stamp."""

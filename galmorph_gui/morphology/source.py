@@ -27,7 +27,7 @@ class Grid:
         reach: float,
         step: int,
         start: tuple[int, int] = (0, 0),
-    ) -> "Grid":
+    ) -> Grid:
         """The cells inside an image, from `start` on, and within `reach` of `centre` in x and y."""
         left, top = max(start[0], int(centre[0] - reach)), max(start[1], int(centre[1] - reach))
         width = min(shape[1], int(centre[0] + reach) + 2) - left

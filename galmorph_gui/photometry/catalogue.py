@@ -143,7 +143,7 @@ def interpret(as_read: pa.Table, overrides: Overrides, name: str) -> Catalogue:
     flags = {
         "not-a-galaxy": is_star,
         "substitute-magnitudes": is_usable & columns.has_substitutes,
-        "no-extinction": is_usable & np.isnan(list(extinctions.values())).any(axis=0),
+        "no-extinction": is_usable & np.isnan(np.array([*extinctions.values()])).any(axis=0),
         "out-of-range": is_too_far & ~is_star,
     }
     return Catalogue(as_read, table, columns, name, quantities, flags, errors)

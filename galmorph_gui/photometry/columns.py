@@ -43,7 +43,7 @@ class ColumnMap:
     dereddened: frozenset[str]  # the bands whose extinction has been taken off already
     has_substitutes: bool
 
-    def check(self, table: "pa.Table") -> None:
+    def check(self, table: pa.Table) -> None:
         if missing := [band for band in BANDS if band not in self.places]:
             raise TableError(
                 f"has no magnitudes in {', '.join(missing)}: it needs columns such as "
@@ -61,7 +61,7 @@ def role_of(name: str) -> str:
     return _OVERRIDES[plain(name)]
 
 
-def with_bands(table: "pa.Table") -> "pa.Table":
+def with_bands(table: pa.Table) -> pa.Table:
     """SDSS's FITS tables hold the five bands in one column. This adds a column for each."""
     import pyarrow.compute as pc
 
@@ -75,7 +75,7 @@ def with_bands(table: "pa.Table") -> "pa.Table":
     return table
 
 
-def map_columns(table: "pa.Table", overrides: Overrides) -> ColumnMap:
+def map_columns(table: pa.Table, overrides: Overrides) -> ColumnMap:
     names = table.column_names
     said = {role_of(name): name for name in overrides}
     candidates = _recognised(table) | {
@@ -108,7 +108,7 @@ def _named(names: list[str], theirs: str) -> list[int]:
     raise TableError(f"has no column “{theirs}”. {listing(names)}")
 
 
-def _recognised(table: "pa.Table") -> dict[str, list[int]]:
+def _recognised(table: pa.Table) -> dict[str, list[int]]:
     import pyarrow.compute as pc
 
     from galmorph_gui.tables.cells import to_numbers, to_text

@@ -30,7 +30,7 @@ class Boundaries:
     late_spiral: Corner = Corner(0.863, 0.338)  # late spirals are bluer and less so
 
     @classmethod
-    def of(cls, saved: Mapping[str, Sequence[float]]) -> "Boundaries":
+    def of(cls, saved: Mapping[str, Sequence[float]]) -> Boundaries:
         return cls(**{name: Corner(*corner) for name, corner in saved.items()})
 
     def classify(self, quantities: Quantities) -> Array:
@@ -47,7 +47,7 @@ class Boundaries:
         return kinds
 
     @classmethod
-    def fit(cls, quantities: Quantities, labels: Array) -> "Boundaries":
+    def fit(cls, quantities: Quantities, labels: Array) -> Boundaries:
         """The corners that get the most of these finest types right.
 
         Without late spirals among them, that box takes the paper's share of the late types.

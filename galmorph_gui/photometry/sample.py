@@ -17,7 +17,7 @@ class Cuts:
     paper: bool = False
     duplicates_within: float | None = None  # arcseconds
 
-    def check(self, catalogue: "Catalogue") -> None:
+    def check(self, catalogue: Catalogue) -> None:
         if self.paper and "redshift" not in catalogue.quantities:
             raise TableError(f"The paper’s cuts need redshifts, and {catalogue.name} has none.")
         if self.duplicates_within and np.isnan(catalogue.positions).all():
@@ -25,7 +25,7 @@ class Cuts:
                 f"Duplicates are found by ra and dec in degrees, and {catalogue.name} has none."
             )
 
-    def apply(self, catalogue: "Catalogue") -> tuple[Array, dict[str, int]]:
+    def apply(self, catalogue: Catalogue) -> tuple[Array, dict[str, int]]:
         """Which rows stay, and how many each step drops."""
         self.check(catalogue)
         is_kept, dropped = np.ones(len(catalogue), bool), {}
@@ -52,7 +52,7 @@ def on_sphere(positions: Array) -> Array:
     return points * float(np.degrees(3600))
 
 
-def _repeats(catalogue: "Catalogue", is_kept: Array, radius: float) -> Array:
+def _repeats(catalogue: Catalogue, is_kept: Array, radius: float) -> Array:
     """Of each close group, the first usable row is the original."""
     from scipy.spatial import KDTree
 

@@ -12,7 +12,7 @@ class Agreement:
     counts: Counter[tuple[str, str]]  # the confusion matrix
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[str | None, str | None]]) -> "Agreement":
+    def of(cls, pairs: Iterable[tuple[str | None, str | None]]) -> Agreement:
         """Pairs in which either side is missing or unsure do not count."""
         return cls(Counter((a, b) for a, b in pairs if a and b and UNSURE not in (a, b)))
 

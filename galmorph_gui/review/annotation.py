@@ -38,7 +38,7 @@ class Annotation:
     edit: str = ""  # likewise
 
     @classmethod
-    def of(cls, marks: Iterable[Mark], me: str) -> "Annotation":
+    def of(cls, marks: Iterable[Mark], me: str) -> Annotation:
         """`marks` come oldest first."""
         standing = [mark for mark in marks if mark.value]
         labels = [mark for mark in standing if mark.field == LABEL]

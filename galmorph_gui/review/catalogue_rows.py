@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Review:
     """Each array has an entry for every row. Build it, and call `prepared`, off the GUI thread."""
 
-    answers: "Answers"
+    answers: Answers
     is_kept: Array  # by the cuts
     dropped: dict[str, int]
     corrected: Array
@@ -56,7 +56,7 @@ class Review:
         kinds = self.diagram_types[self.is_kept]
         return {name: int((kinds == name).sum()) for name in (EARLY, SPIRAL, LATE_SPIRAL)}
 
-    def prepared(self) -> "Review":
+    def prepared(self) -> Review:
         for name in ("predicted", "images", "counts", "diagram_counts"):
             getattr(self, name)
         return self

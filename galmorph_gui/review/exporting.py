@@ -81,8 +81,8 @@ def measured_columns(manifest: Manifest) -> Columns:
 
 
 def measured_rows(
-    items: Sequence[Item], manifest: Manifest, psf: "Psf | None", monitor: Monitor
-) -> Generator[Row, None, None]:
+    items: Sequence[Item], manifest: Manifest, psf: Psf | None, monitor: Monitor
+) -> Generator[Row]:
     rows = catalogue_rows(items, manifest, monitor)
     edits = edits_in({str(item.object_key): item.annotation for item in items})
     paths = (item.path for item in items)

@@ -40,7 +40,8 @@ class Likeness:
 
     def _ordered(self, values: Array) -> list[Item]:
         """By each object's value. Items without one go last."""
-        ordered: list[Item] = self._items[np.append(values, np.inf)[self._rows].argsort()].tolist()
+        values = np.pad(values, (0, 1), constant_values=np.inf)
+        ordered: list[Item] = self._items[values[self._rows].argsort()].tolist()
         return ordered
 
 

@@ -37,7 +37,7 @@ DEFAULT_CLASSES = [
 def login_name() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a user with no name, as in some containers
+    except KeyError, OSError:  # a user with no name, as in some containers
         return "me"
 
 

@@ -24,13 +24,13 @@ def to_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
         column = pc.if_else(pc.is_nan(column), None, column)
     try:
         text = column.cast(pa.string())
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, and bytes that are not text
+    except pa.ArrowNotImplementedError, pa.ArrowInvalid:  # lists, and bytes that are not text
         cells = [None if cell is None else str(cell) for cell in column.to_pylist()]
         text = pa.chunked_array([cells], pa.string())
     return text.fill_null("")
 
 
-def to_numbers(column: "pa.ChunkedArray | pd.Series") -> Array:
+def to_numbers(column: pa.ChunkedArray | pd.Series) -> Array:
     """NaN where there is no number. Only for values under 1,000, whose comma must be decimal."""
     column = pa.chunked_array(column)
     if (numbers := _cast(column, pa.float64())) is None:
@@ -53,7 +53,7 @@ def typed(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column if is_code else numbers
 
 
-def has_unclear_commas(text: "pa.ChunkedArray | pd.Series") -> bool:
+def has_unclear_commas(text: pa.ChunkedArray | pd.Series) -> bool:
     """The comma in 1,234 may be either kind, unless other cells settle it."""
     text = pa.chunked_array(text)
     has_comma = pc.match_substring(text, ",")
@@ -65,7 +65,7 @@ def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:
     try:
         column.slice(0, 100).cast(kind, safe=False)  # Arrow fails slowly: on every cell in turn
         return column.cast(kind, safe=False)
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+    except pa.ArrowNotImplementedError, pa.ArrowInvalid:
         return None
 
 

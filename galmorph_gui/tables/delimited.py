@@ -3,7 +3,7 @@
 import csv
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import IO
 
 import pyarrow as pa
@@ -36,7 +36,7 @@ def read_delimited(
         lines.extend(range(line + 1, line + len(block) + 1))
         line += len(block)
     remaining = _rows(chain(block, body), line, delimiter, names)
-    while chunk := list(islice(remaining, _ROWS_PER_CHUNK)):
+    for chunk in batched(remaining, _ROWS_PER_CHUNK, strict=False):
         columns = [pa.array([cells[at] for _, cells in chunk], pa.string()) for at in chosen]
         batches.append(pa.record_batch(columns, schema))
         lines.extend(number for number, _ in chunk)

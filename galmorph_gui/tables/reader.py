@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def read_table(path: Path, required: Wanted, optional: Wanted | None = None) -> "pd.DataFrame":
+def read_table(path: Path, required: Wanted, optional: Wanted | None = None) -> pd.DataFrame:
     """The wanted columns as text, with empty text for what is missing, and no blank rows.
 
     Names match in any letter case. The index is each row's line in a CSV file, or its number.

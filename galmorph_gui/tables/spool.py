@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from typing import IO
 
 from galmorph_gui.tables.columns import Columns, Row, valid_text
@@ -16,8 +16,7 @@ class Spool:
         self.row_count = self._chunk_count = 0
         # The longest text in each text column, in UTF-8 bytes.
         self.widths = {index: 1 for index, (_, kind) in enumerate(columns) if kind is str}
-        remaining = iter(rows)
-        while chunk := [list(row) for row in islice(remaining, _CELLS_PER_CHUNK // len(columns))]:
+        for chunk in batched(map(list, rows), _CELLS_PER_CHUNK // len(columns), strict=False):
             for index, width in self.widths.items():
                 for row in chunk:
                     row[index] = text = valid_text(str(row[index] or ""))

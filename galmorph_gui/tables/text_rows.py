@@ -42,7 +42,7 @@ def _write_rows(
     stream: IO[bytes], table: pa.Table, cells_of: _Cells, start: str, between: str, end: str
 ) -> None:
     for at in range(0, len(table), _ROWS_PER_CHUNK):
-        cells = map(cells_of, table.slice(at, _ROWS_PER_CHUNK).columns, table.schema)
+        cells = map(cells_of, table.slice(at, _ROWS_PER_CHUNK).columns, table.schema, strict=True)
         rows = pc.binary_join_element_wise(*cells, between).to_pylist()
         stream.write((start + (end + start).join(rows) + end).encode())
 

@@ -31,7 +31,7 @@ def read_typed(stream: IO[bytes], start: bytes, choose: Choice) -> pa.Table:
             if kind == "parquet":
                 return _read_parquet(stream, choose)
             return _read_with_astropy(stream, kind, choose)
-    except (TableError, TooLarge, MemoryError):
+    except TableError, TooLarge, MemoryError:
         raise
     except Exception as error:  # each library has its own kinds
         raise TableError(f"is damaged, or holds no table: {error}") from error

@@ -48,7 +48,7 @@ class Densities:
     recall: float  # of the likeliest class, averaged over the classes, on the same values
 
     @classmethod
-    def of(cls, values: Mapping[str, Array], *, by_counts: bool = False) -> "Densities":
+    def of(cls, values: Mapping[str, Array], *, by_counts: bool = False) -> Densities:
         """Each class's values must vary. Priors are equal, as in the paper, or `by_counts`."""
         counts = np.array([len(each) for each in values.values()])
         priors = counts / counts.mean() if by_counts else np.ones(len(counts))

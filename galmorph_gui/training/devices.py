@@ -34,7 +34,7 @@ def available_devices() -> dict[str, str]:
     return devices | {"cpu": "CPU"}
 
 
-def choose_device(name: str) -> "torch.device":
+def choose_device(name: str) -> torch.device:
     """Never falls back from a device that was asked for by name."""
     if not networks_are_enabled():
         raise TrainingError(HOW_TO_ENABLE_NETWORKS)

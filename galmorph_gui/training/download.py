@@ -100,7 +100,7 @@ def _is_intact(partial: Path, md5: str | None, monitor: Monitor) -> bool:
             with gzip.open(partial) as packed:
                 while packed.read(_MEGABYTE):
                     monitor.check()
-        except (gzip.BadGzipFile, EOFError, zlib.error):
+        except gzip.BadGzipFile, EOFError, zlib.error:
             return False
     return md5 is None or _md5(partial, monitor) == md5
 

@@ -69,7 +69,7 @@ def inner_folds(
     Gives the positions to fit on, and those of the original images to check on.
     """
     _, originals = np.unique(origins, return_index=True)
-    count = min(count, np.bincount(labels[originals]).min())
+    count = min(count, int(np.bincount(labels[originals]).min()))
     for _, checked in StratifiedKFold(count, shuffle=True, random_state=seed).split(
         originals, labels[originals]
     ):

@@ -39,7 +39,7 @@ class Release:
     rows: pd.DataFrame
 
     @classmethod
-    def read(cls, catalogue: Path, mapping: Path, images: Path) -> "Release":
+    def read(cls, catalogue: Path, mapping: Path, images: Path) -> Release:
         fractions = {
             a: (f"{a}_weighted_fraction",) for answers in _ANSWERS.values() for a in answers
         }
@@ -92,7 +92,7 @@ class Release:
                 shuffled = galaxies.sample(frac=1, random_state=settings.seed)
                 galaxies = shuffled.groupby("label").head(GATE_GALAXIES_PER_TYPE).sort_index()
             rows = pd.concat([galaxies.assign(label="galaxy"), rows[~is_galaxy]])
-        examples = list(map(Example, rows["address"], rows["label"], rows["id"]))
+        examples = list(map(Example, rows["address"], rows["label"], rows["id"], strict=True))
         description = "Galaxy Zoo 2, cut at " + ", ".join(f"{k} {v:g}" for k, v in cuts.items())
         return Dataset(examples, description, task, notes, [credits.SDSS, credits.GALAXY_ZOO_2])
 

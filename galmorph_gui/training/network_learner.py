@@ -30,7 +30,7 @@ _BATCH_SIZE, _PATIENCE = 64, 10
 
 @dataclass(frozen=True)
 class FittedNetwork:
-    learner: "NetworkLearner"
+    learner: NetworkLearner
     network: nn.Module
     shape: tuple[int, ...]  # of one input
 

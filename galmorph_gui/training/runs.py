@@ -26,7 +26,7 @@ class Training(Protocol):
 
 
 def image_run(
-    datasets: Sequence["Dataset"],
+    datasets: Sequence[Dataset],
     settings: Settings,
     metadata: Path | None,
     *,

@@ -29,7 +29,7 @@ class PhotometryPane(widgets.Card):
         self.setLayout(widgets.column(*parts, margin=10, spacing=5))
         self.show_row(None, None)
 
-    def show_row(self, answers: "Answers | None", row: int | None, remark: str = "") -> None:
+    def show_row(self, answers: Answers | None, row: int | None, remark: str = "") -> None:
         shares, facts, warnings, verdict = {}, {}, [remark], ""
         if answers and row is not None:
             catalogue, p_early = answers.catalogue, answers.p_early[row]

@@ -124,7 +124,7 @@ class MainWindow(QMainWindow):
         )
 
     @cached_property
-    def inspect(self) -> "InspectView":
+    def inspect(self) -> InspectView:
         from galmorph_gui.ui.inspect.view import InspectView
 
         self.pages.addWidget(view := InspectView(self.session, self.commands))
@@ -132,7 +132,7 @@ class MainWindow(QMainWindow):
         return view
 
     @cached_property
-    def gallery(self) -> "GalleryView":
+    def gallery(self) -> GalleryView:
         from galmorph_gui.ui.gallery.view import GalleryView
 
         self.pages.addWidget(view := GalleryView(self.session, self.commands))
@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
         return view
 
     @cached_property
-    def catalogue(self) -> "CatalogueView":
+    def catalogue(self) -> CatalogueView:
         from galmorph_gui.ui.catalogue.view import CatalogueView
 
         view = CatalogueView(self.session, self.commands)
@@ -150,14 +150,14 @@ class MainWindow(QMainWindow):
         return view
 
     @cached_property
-    def lab(self) -> "LabView":
+    def lab(self) -> LabView:
         from galmorph_gui.ui.lab.view import LabView
 
         self.pages.addWidget(view := LabView(self.session, self.commands))
         return view
 
     @cached_property
-    def wizard(self) -> "Wizard":
+    def wizard(self) -> Wizard:
         from galmorph_gui.ui.wizard.wizard import Wizard
 
         return Wizard(self.session, self)

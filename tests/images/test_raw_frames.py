@@ -56,7 +56,9 @@ def assert_alike(clean, spoilt):
     same_labels = same_places = 0
     for images in zip(clean, spoilt, strict=True):
         before, after = sources = [segment(image) for image in images]
-        same_labels += len({each.label for each in map(model.predict, images, sources)}) == 1
+        same_labels += (
+            len({each.label for each in map(model.predict, images, sources, strict=True)}) == 1
+        )
         moved = np.hypot(*np.subtract(before.centre, after.centre))
         same_places += moved + abs(after.radius - before.radius) < 0.25 * before.radius
     assert min(same_labels, same_places) >= 0.85 * len(clean)

@@ -24,14 +24,14 @@ class Ellipse:
     angle: float = 0.0  # of the major axis, in radians from +x towards +y
 
     @classmethod
-    def of_covariance(cls, x: float, y: float, covariance: Array) -> "Ellipse":
+    def of_covariance(cls, x: float, y: float, covariance: Array) -> Ellipse:
         (xx, xy), (_, yy) = covariance
         # A source one pixel wide still has that pixel's width.
         minor, major = np.maximum(np.linalg.eigvalsh(covariance), _PIXEL_VARIANCE)
         return cls(x, y, math.sqrt(minor / major), math.atan2(2 * xy, xx - yy) / 2)
 
     @classmethod
-    def of_light(cls, light: Array, centre: "Ellipse | None" = None) -> "Ellipse":
+    def of_light(cls, light: Array, centre: Ellipse | None = None) -> Ellipse:
         """With the second moments of the light, about a centre or else its centroid."""
         places = np.array(np.nonzero(light)[::-1])
         shares = light[places[1], places[0]] / light.sum(dtype=np.float64)
@@ -40,10 +40,10 @@ class Ellipse:
         return cls.of_covariance(x, y, offsets * shares @ offsets.T)
 
     @property
-    def circle(self) -> "Ellipse":
+    def circle(self) -> Ellipse:
         return Ellipse(self.x, self.y)
 
-    def distance_to(self, other: "Ellipse") -> float:
+    def distance_to(self, other: Ellipse) -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
 
     def reach(self, radius: float) -> tuple[float, float]:
@@ -61,8 +61,9 @@ class Ellipse:
 
     def radii(self, window: Window) -> Array:
         """The mean radius of each pixel."""
-        y, x = (np.arange(part.start, part.stop, dtype=np.float32) for part in window)
-        x, y = x - self.x, (y - self.y)[:, None]
+        rows, columns = (np.arange(part.start, part.stop, dtype=np.float32) for part in window)
+        x: Array = columns - self.x
+        y: Array = (rows - self.y)[:, None]
         if self.axis_ratio < 1:
             cos, sin = math.cos(self.angle), math.sin(self.angle)
             x, y = x * cos + y * sin, y * (cos / self.axis_ratio) - x * (sin / self.axis_ratio)

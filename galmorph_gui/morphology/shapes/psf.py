@@ -24,7 +24,7 @@ class Seeing:
     is_in_pixels: bool = False  # or else in arcseconds
 
     @classmethod
-    def parse(cls, text: str) -> "Seeing":
+    def parse(cls, text: str) -> Seeing:
         pattern = r"(\d*[.,]?\d+)\s*(?:(px|pix|pixels?)|arcsec|[\"″])?"
         match = re.fullmatch(pattern, text.strip().lower())
         if not match or not 0 < (width := float(match[1].replace(",", "."))) < 1e4:
@@ -53,7 +53,7 @@ class PsfImage:
     pixels: Array  # centred on its peak, with odd sides
 
     @classmethod
-    def read(cls, path: str) -> "PsfImage":
+    def read(cls, path: str) -> PsfImage:
         try:
             pixels = to_grey(read_image(path).plain_pixels).astype(np.float64)
         except GalMorphError as error:

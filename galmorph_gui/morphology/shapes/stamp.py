@@ -34,7 +34,7 @@ class Stamp:
         sigma: Array | None = None,
         *,
         sky_side: int = 32,
-    ) -> "Stamp":
+    ) -> Stamp:
         """From sky-subtracted pixels. `masked` marks neighbours and bad pixels."""
         known = np.isfinite(light) if masked is None else np.isfinite(light) & ~masked
         light = np.where(known, light, 0).astype(np.float64, copy=False)

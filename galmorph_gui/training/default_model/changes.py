@@ -72,7 +72,7 @@ def distant(pixels: Array, radius: float, random: Generator) -> Array:
     """The source spans 24 to 50 pixels, which a survey may then enlarge."""
     small = scaled(pixels, min(1, random.uniform(12, 25) / radius))
     noisy = as_bytes(small + grain(small.shape, random, 0) * random.uniform(0, 6))
-    return scaled(noisy, random.choice([1, 3]))
+    return scaled(noisy, int(random.choice([1, 3])))
 
 
 def shallow(pixels: Array, radius: float, random: Generator) -> Array:

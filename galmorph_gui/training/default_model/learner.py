@@ -109,7 +109,9 @@ class TuningLearner:
         encoder = restore_encoder(self._weights)
         encoder.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         embeddings = _run(encoder, standardised(views), monitor).numpy()
-        regression = LogisticRegression(C=0.3, max_iter=1000).fit(embeddings, labels.numpy())
+        regression = LogisticRegression(alpha=1 / 0.3, max_iter=1000).fit(
+            embeddings, labels.numpy()
+        )
         head = nn.Linear(embeddings.shape[1], len(regression.classes_))
         with torch.no_grad():
             # For two classes, scikit-learn gives only the second one's weights.

@@ -48,10 +48,10 @@ def fit(method: str, features: Array, labels: Array, seed: int) -> Pipeline:
 
 
 def to_onnx(fitted: Pipeline) -> bytes:
-    from skl2onnx import convert_sklearn
-    from skl2onnx.common.data_types import FloatTensorType, Int64TensorType
+    with warnings.catch_warnings(action="ignore"):  # skl2onnx warns as it is imported, too
+        from skl2onnx import convert_sklearn
+        from skl2onnx.common.data_types import FloatTensorType, Int64TensorType
 
-    with warnings.catch_warnings(action="ignore"):
         model = convert_sklearn(
             fitted,
             "photometry",
@@ -75,7 +75,7 @@ def _estimator(method: str, smallest_class: int, seed: int) -> BaseEstimator:
         ),
         "naive-bayes": GaussianNB(),
         "knn": KNeighborsClassifier(min(15, smallest_class)),
-        "logistic": LogisticRegression(C=10, max_iter=500),
+        "logistic": LogisticRegression(alpha=0.1, max_iter=500),
         "random-forest": RandomForestClassifier(random_state=seed),
         "svm": CalibratedClassifierCV(SVC(C=10), cv=min(3, smallest_class), ensemble=False),
         "mlp": network(0),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class ColumnsDialog(QDialog):
-    def __init__(self, table: "pa.Table", columns: ColumnMap | None, parent: QWidget) -> None:
+    def __init__(self, table: pa.Table, columns: ColumnMap | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("The catalogue’s columns")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -51,7 +51,7 @@ class GalaxyForm(QDialog):
         cells = {role: field.text() for role, field in self.fields.items()}
         manifest = self._session.catalogue.manifest
 
-        def work() -> "tuple[Answers | None, int, str]":
+        def work() -> tuple[Answers | None, int, str]:
             from galmorph_gui.classify.photometric import classify_catalogue
             from galmorph_gui.photometry.catalogue import typed_galaxy
 

@@ -67,7 +67,7 @@ class FieldCommands(QObject):
     def _survey(self, table: Path | None) -> None:
         session, path = self._session, self._field
 
-        def survey(monitor: Monitor) -> "Field":
+        def survey(monitor: Monitor) -> Field:
             from galmorph_gui.classify.fields import survey_field
             from galmorph_gui.classify.positions import Positions
 
@@ -77,7 +77,7 @@ class FieldCommands(QObject):
                 raise field
             return field
 
-        def show(field: "Field") -> None:
+        def show(field: Field) -> None:
             session.visit([path, *(source.path for source in field.sources)])
             self._actions["inspect"].trigger()
             session.said.emit(f"Found {len(field.sources):,} sources. Click one to inspect it.")

@@ -139,7 +139,7 @@ class FileCommands(QObject):
             self._start("Copying", items, copy)
 
     def _import_labels(self) -> None:
-        def read(monitor: Monitor) -> "pd.DataFrame":
+        def read(monitor: Monitor) -> pd.DataFrame:
             from galmorph_gui.review.importing import read_labels
 
             return read_labels(table)
@@ -150,7 +150,7 @@ class FileCommands(QObject):
             table = Path(path)
             self._session.errand.start("Reading", read, partial(self._import_rows, table))
 
-    def _import_rows(self, table: Path, rows: "pd.DataFrame") -> None:
+    def _import_rows(self, table: Path, rows: pd.DataFrame) -> None:
         from galmorph_gui.review.importing import import_labels
 
         store, labeller = self._session.store, table.name
@@ -159,14 +159,14 @@ class FileCommands(QObject):
                 self._window, "Import labels", "Who gave these labels?", labeller
             )
 
-        def work(monitor: Monitor) -> "ImportReport":
+        def work(monitor: Monitor) -> ImportReport:
             with closing(Project(store.path, store.me, create=False)) as project:
                 return import_labels(project, rows, table.parent, labeller, monitor=monitor)
 
         if labeller:
             self._session.errand.start("Importing", work, self._imported)
 
-    def _imported(self, report: "ImportReport") -> None:
+    def _imported(self, report: ImportReport) -> None:
         session = self._session
         session.store.run(lambda project: None, lambda _: session.add(report.paths))
         dialogs.show_text(self._window, "Imported labels", "\n".join(report.lines()))

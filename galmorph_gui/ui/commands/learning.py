@@ -40,7 +40,7 @@ class LearnCommands(QObject):
     def _learn(self) -> None:
         store, errand = self._session.store, self._session.errand
 
-        def learn(path: Path, monitor: Monitor) -> "Lesson":
+        def learn(path: Path, monitor: Monitor) -> Lesson:
             from galmorph_gui.training.quick.run import learn_from_project
 
             return learn_from_project(path, store.me, monitor)
@@ -53,7 +53,7 @@ class LearnCommands(QObject):
                 ),
             )
 
-    def _offer(self, project: Path, lesson: "Lesson") -> None:
+    def _offer(self, project: Path, lesson: Lesson) -> None:
         session = self._session
 
         def save(monitor: Monitor) -> tuple[Manifest, dict[Item, Result]]:
@@ -75,7 +75,7 @@ class LearnCommands(QObject):
 
 
 def _first_answers(
-    lesson: "Lesson", items: list[Item], project: Path, monitor: Monitor
+    lesson: Lesson, items: list[Item], project: Path, monitor: Monitor
 ) -> dict[Item, Result]:
     """From the saved embeddings. The batch then gives doubtful images their second look."""
     shares: dict[str, list[float]] = {}

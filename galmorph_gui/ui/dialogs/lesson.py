@@ -19,7 +19,7 @@ _ABOUT = (
 
 
 class LessonDialog(QDialog):
-    def __init__(self, lesson: "Lesson", parent: QWidget) -> None:
+    def __init__(self, lesson: Lesson, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Learn from my labels")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

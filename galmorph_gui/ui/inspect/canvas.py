@@ -71,7 +71,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         for curve, group in zip(self.overlay.values(), paths, strict=True):
             curve.setData(*_joined([] if is_field else group).T)
 
-    def draw_evidence(self, evidence: "Evidence | None") -> None:
+    def draw_evidence(self, evidence: Evidence | None) -> None:
         self.heat.clear()
         if evidence:
             self.heat.setImage(evidence.heat, levels=(0, 1), lut=_HEAT)

@@ -18,7 +18,7 @@ def round_length(most: float) -> float:
     return next(step * power for step in (5, 2, 1) if step * power <= most * 1.000001)
 
 
-def unit_for(length: float, bearings: "Bearings | None") -> tuple[float, str]:
+def unit_for(length: float, bearings: Bearings | None) -> tuple[float, str]:
     """The unit that suits a length in pixels: how many of it a pixel spans, and its sign."""
     if bearings is None:
         return 1, " px"
@@ -30,7 +30,7 @@ def draw_guides(
     painter: QPainter,
     area: QRectF,
     zoom: float,
-    bearings: "Bearings | None",
+    bearings: Bearings | None,
     colour: str,
     *,
     is_upwards: bool,

@@ -74,13 +74,13 @@ class ImageLayer(QObject):
         )
         in_colour = self.colour_map.currentIndex() == 0
 
-        def render() -> "Renderer":
+        def render() -> Renderer:
             from galmorph_gui.ui.inspect.rendering import Renderer
 
             renderer = Renderer(image, source, curve, limits, in_colour=in_colour)
             return renderer.with_limits(dragged) if dragged else renderer
 
-        def show(renderer: "Renderer") -> None:
+        def show(renderer: Renderer) -> None:
             self._drawn = object()
             self._draw(renderer)
             self._show_histogram(not self.histogram.isHidden())
@@ -92,7 +92,7 @@ class ImageLayer(QObject):
         else:
             self._lane.submit(render, show, key="overview")
 
-    def _draw(self, renderer: "Renderer") -> None:
+    def _draw(self, renderer: Renderer) -> None:
         self.renderer, self._canvas.bearings = renderer, renderer.bearings
         self._canvas.detail.clear()
         self._place(self._canvas.overview, renderer.overview)
@@ -107,14 +107,14 @@ class ImageLayer(QObject):
     def _drag_limits(self, limits: tuple[float, float]) -> None:
         drawn, self._dragged_limits = self._drawn, limits
 
-        def draw(changed: "Renderer") -> None:
+        def draw(changed: Renderer) -> None:
             if drawn is self._drawn:
                 self._draw(changed)
 
         if self.renderer:
             self._lane.stream("limits", partial(self.renderer.with_limits, limits), draw)
 
-    def _place(self, item: pg.ImageItem, tile: "Tile") -> None:
+    def _place(self, item: pg.ImageItem, tile: Tile) -> None:
         table = self.colour_table if tile.levels.ndim == 2 else None
         item.setImage(tile.levels, autoLevels=False, levels=None, lut=table)
         item.setRect(QRectF(*tile.rectangle))

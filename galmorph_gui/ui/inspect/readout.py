@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from galmorph_gui.images.sky_image import SkyImage
 
 
-def describe_pixel(image: "SkyImage", x: float, y: float) -> str:
+def describe_pixel(image: SkyImage, x: float, y: float) -> str:
     column, row = round(x), round(y)
     if not (0 <= row < image.pixels.shape[0] and 0 <= column < image.pixels.shape[1]):
         return ""

@@ -40,7 +40,7 @@ class Reconstruction(widgets.Card):
         self.slider.valueChanged.connect(self._rebuild)
         self._rebuild()
 
-    def set_analysis(self, analysis: "Analysis | None") -> None:
+    def set_analysis(self, analysis: Analysis | None) -> None:
         if analysis:
             self.set_galaxy(analysis.cutout.grey, analysis.moments)
             return

@@ -84,7 +84,7 @@ class Renderer:
             (zero + unit * self._limits[0], zero + unit * self._limits[1]),
         )
 
-    def with_limits(self, limits: tuple[float, float]) -> "Renderer":
+    def with_limits(self, limits: tuple[float, float]) -> Renderer:
         """In the histogram's units."""
         changed, (zero, unit) = copy.copy(self), self._units
         changed._limits = (limits[0] - zero) / unit, (limits[1] - zero) / unit

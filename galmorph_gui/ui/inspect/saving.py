@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from galmorph_gui.ui.inspect.viewer import Viewer
 
 
-def save_view(viewer: "Viewer", session: Session) -> None:
+def save_view(viewer: Viewer, session: Session) -> None:
     if viewer.layer.renderer and (
         path := dialogs.save_path(viewer, "Save the view", "view", "PNG (*.png)")
     ):
@@ -32,7 +32,7 @@ def save_view(viewer: "Viewer", session: Session) -> None:
         _write(session, path, content)
 
 
-def save_figure(viewer: "Viewer", session: Session) -> None:
+def save_figure(viewer: Viewer, session: Session) -> None:
     renderer, inspection, kinds = (
         viewer.layer.renderer,
         viewer.inspection,

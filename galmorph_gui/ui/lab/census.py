@@ -33,7 +33,7 @@ class Question(NamedTuple):
 
 
 class Tally(NamedTuple):
-    densities: "Densities | None"  # None with fewer than two classes
+    densities: Densities | None  # None with fewer than two classes
     model_labelled: int
     left_out: list[str]  # classes that are too small
 

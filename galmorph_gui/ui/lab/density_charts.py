@@ -36,7 +36,7 @@ class DensityCharts(QWidget):
     def _charts(self) -> tuple[Chart, Chart]:
         return self.density, self.posterior
 
-    def draw(self, densities: "Densities", order: int, *, by_counts: bool) -> None:
+    def draw(self, densities: Densities, order: int, *, by_counts: bool) -> None:
         for chart, line in self._lines:
             chart.plot.removeItem(line)
         self._lines = []

@@ -28,11 +28,11 @@ class Specimen:
     flux: float = 0  # πZ₀⁰ of a scene's linear frame
 
     @classmethod
-    def real(cls, name: str, image: SkyImage, analysis: Analysis) -> "Specimen":
+    def real(cls, name: str, image: SkyImage, analysis: Analysis) -> Specimen:
         return cls(name, image, analysis.cutout.grey, analysis.moments, analysis.source)
 
     @classmethod
-    def simulated(cls, name: str, scene: Scene, *, as_cutout: bool = False) -> "Specimen":
+    def simulated(cls, name: str, scene: Scene, *, as_cutout: bool = False) -> Specimen:
         image = SkyImage(grey := scene.draw())
         moments, source = zernike_moments(grey), None
         flux = flux_of(moments)

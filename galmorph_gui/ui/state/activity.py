@@ -2,14 +2,11 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from galmorph_gui.progress import Monitor
 from galmorph_gui.ui.state.lane import Lane
-
-Value = TypeVar("Value")
 
 
 class Activity(QObject):
@@ -24,7 +21,7 @@ class Activity(QObject):
         self.is_running = False
         self.progress = ("", 0, 0)  # stage, done and total; the worker writes it
 
-    def start(
+    def start[Value](
         self,
         title: str,
         work: Callable[[Monitor], Value],

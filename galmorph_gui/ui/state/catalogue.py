@@ -138,7 +138,7 @@ class OpenCatalogue(Activity):
             self._finish()
 
     def _publish(
-        self, table: "pa.Table | None", outcome: "tuple[Review, Matcher] | str | None"
+        self, table: pa.Table | None, outcome: tuple[Review, Matcher] | str | None
     ) -> None:
         self.quick_lane.drop("review")
         self.quick_lane.drop("match")
@@ -196,8 +196,8 @@ class OpenCatalogue(Activity):
 
 
 def _classified(
-    choices: Choices, table: "pa.Table | None", manifest: Manifest, monitor: Monitor
-) -> "tuple[pa.Table | None, tuple[Review, Matcher] | str]":
+    choices: Choices, table: pa.Table | None, manifest: Manifest, monitor: Monitor
+) -> tuple[pa.Table | None, tuple[Review, Matcher] | str]:
     """The table, if it can be read, with its review or the reason that there is none."""
     from galmorph_gui.classify.photometric import classify_catalogue
     from galmorph_gui.photometry.catalogue import interpret, read_columns

@@ -32,12 +32,12 @@ _SMALL_BYTES = 32 << 20
 class Inspection:
     item: Item
     result: Result
-    image: "SkyImage | None" = None
-    analysis: "Analysis | None" = None
+    image: SkyImage | None = None
+    analysis: Analysis | None = None
     outlines: list[Array] = field(default_factory=list)
     neighbour_outlines: list[Array] = field(default_factory=list)
     edit: Edit = NO_EDIT
-    unedited: "SkyImage | None" = None
+    unedited: SkyImage | None = None
 
     @property
     def is_small(self) -> bool:
@@ -52,7 +52,7 @@ class Examiner:
         self.models: dict[tuple[str, str], Model] = {}  # by name and fingerprint
         self._recent: OrderedDict[object, Inspection] = OrderedDict()
 
-    def model(self, manifest: Manifest) -> "Model":
+    def model(self, manifest: Manifest) -> Model:
         from galmorph_gui.classify.model import Model
 
         key = manifest.name, manifest.fingerprint
@@ -91,7 +91,7 @@ class Examiner:
                 self._recent.popitem(last=False)
         return outcome
 
-    def _read(self, path: str, manifest: Manifest) -> "SkyImage":
+    def _read(self, path: str, manifest: Manifest) -> SkyImage:
         def load_the_rest() -> None:
             """It is slow the first time, so it is done while the file is being read."""
             with suppress(ModelError):  # the analysis meets it again
@@ -105,7 +105,7 @@ class Examiner:
         return isolated.unwrap(parcel)
 
     def _analyse(
-        self, item: Item, unedited: "SkyImage", state: str, manifest: Manifest
+        self, item: Item, unedited: SkyImage, state: str, manifest: Manifest
     ) -> Inspection:
         from galmorph_gui.classify.analysis import analyse, classify_source
 
@@ -118,5 +118,5 @@ class Examiner:
         return Inspection(item, result, image, analysis, *outlines.result(), edit, unedited)
 
 
-def _outlines(source: "Source | None") -> tuple[list[Array], list[Array]]:
+def _outlines(source: Source | None) -> tuple[list[Array], list[Array]]:
     return (source.outlines(), source.outlines(neighbours=True)) if source else ([], [])

@@ -90,7 +90,7 @@ class Inspector(QObject):
         self.draft = draft
         self._follow_edit()
 
-    def find_evidence(self, done: "Callable[[Evidence | None], object]") -> None:
+    def find_evidence(self, done: Callable[[Evidence | None], object]) -> None:
         inspection, chosen = self.inspection, self._chosen
         if inspection and chosen and (image := inspection.image) and (seen := inspection.analysis):
             self.opinion_lane.submit(

@@ -41,7 +41,7 @@ def read(path: str) -> Parcel:
     return replace(image, pixels=image.pixels[:0], digest=digest.result()), file.name
 
 
-def unwrap(parcel: Parcel) -> "SkyImage":
+def unwrap(parcel: Parcel) -> SkyImage:
     image, file = parcel
     if not file:
         return image

@@ -4,15 +4,13 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from galmorph_gui.classify.worker import Worker
 from galmorph_gui.errors import GalMorphError
 from galmorph_gui.progress import Cancelled
-
-Value = TypeVar("Value")
 
 
 class Lane(QObject):
@@ -35,7 +33,7 @@ class Lane(QObject):
     def is_idle(self) -> bool:
         return not self._latest
 
-    def submit(
+    def submit[Value](
         self,
         work: Callable[[], Value],
         done: Callable[[Value], object] | None = None,
@@ -74,7 +72,9 @@ class Lane(QObject):
             self._waiting[slot] = run
             self._wake.notify()
 
-    def stream(self, key: str, work: Callable[[], Value], done: Callable[[Value], object]) -> None:
+    def stream[Value](
+        self, key: str, work: Callable[[], Value], done: Callable[[Value], object]
+    ) -> None:
         """The latest request wins, but a job under way still shows, so a long drag keeps moving."""
         self.submit(lambda: self.post(partial(done, work())), key=key)
 

@@ -47,7 +47,7 @@ class Shapes(QObject):
         use = partial(self._use, Path(path).name)
         self._lane.submit(partial(PsfImage.read, path), use, key="psf")
 
-    def _use(self, name: str, psf: "Psf | None") -> None:
+    def _use(self, name: str, psf: Psf | None) -> None:
         self.psf_name, self.psf = name, psf
         self.psf_changed.emit()
         self._forget()
@@ -66,7 +66,7 @@ class Shapes(QObject):
         self.measured.emit()
 
 
-def _measure(inspection: Inspection, psf: "Psf | None") -> Measurement:
+def _measure(inspection: Inspection, psf: Psf | None) -> Measurement:
     from galmorph_gui.classify.shapes import measure_source
 
     if not (inspection.image and inspection.analysis):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -12,8 +12,6 @@ from galmorph_gui.review.annotation import Annotation
 from galmorph_gui.review.project import DEFAULT_CLASSES, LabelClass, Project, login_name
 from galmorph_gui.ui.state.collection import Collection
 from galmorph_gui.ui.state.lane import Lane
-
-Value = TypeVar("Value")
 
 
 class _News(NamedTuple):
@@ -78,7 +76,7 @@ class Store(QObject):
 
         self.lane.submit(work, done, finally_=finally_)
 
-    def run(
+    def run[Value](
         self,
         work: Callable[[Project], Value],
         done: Callable[[Value], object] | None = None,

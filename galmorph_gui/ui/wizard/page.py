@@ -25,7 +25,7 @@ class Plan:
     """Each page fills in its part."""
 
     datasets: Datasets | None = None
-    sample: "Sample | None" = None  # in their place, for photometry
+    sample: Sample | None = None  # in their place, for photometry
     make_runs: Callable[[str], list[Training]] = lambda device: []
     has_networks: bool = False
     runs: list[Training] = field(default_factory=list)

@@ -31,7 +31,7 @@ class Preview(NamedTuple):
     notes: list[str]
     problem: str
     datasets: Datasets | None = None
-    sample: "Sample | None" = None
+    sample: Sample | None = None
 
 
 def of_own_images(path: Path, me: str, monitor: Monitor) -> Preview:
@@ -68,13 +68,13 @@ def of_open_catalogue(review: Review | None, cuts: Cuts, monitor: Monitor) -> Pr
     return _of_sample(labelled_sample(catalogue, corrected=review.people_types(), cuts=cuts))
 
 
-def _of_sample(sample: "Sample") -> Preview:
+def _of_sample(sample: Sample) -> Preview:
     counts = {name: f"{count:,} galaxies" for name, count in sample.counts.items()}
     notes = [*sample.notes, f"Columns: {sample.catalogue.columns}."]
     return Preview(counts, {name: [] for name in counts}, notes, _problem([sample]), sample=sample)
 
 
-def _problem(parts: "Sequence[Dataset | Sample]") -> str:
+def _problem(parts: Sequence[Dataset | Sample]) -> str:
     try:
         for part in parts:
             part.check()
@@ -84,7 +84,7 @@ def _problem(parts: "Sequence[Dataset | Sample]") -> str:
 
 
 @lru_cache(maxsize=1)  # so that the counts follow the cuts at once
-def _read_release(paths: tuple[Path, ...]) -> "Release":
+def _read_release(paths: tuple[Path, ...]) -> Release:
     from galmorph_gui.training.gz2 import Release
 
     return Release.read(*paths)
