@@ -16,7 +16,8 @@ _HALVED_ABOVE = 2048  # smaller tensors, such as biases, keep full precision
 
 def to_onnx(network: torch.nn.Module, shape: Sequence[int], outputs: Sequence[str]) -> bytes:
     """`shape` is that of one input, without the batch."""
-    on_cpu = copy.deepcopy(network).cpu().eval()
+    on_cpu: Any = copy.deepcopy(network).cpu().eval()
+    on_cpu.to(memory_format=torch.contiguous_format)  # or the graph spells out the other's strides
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(

@@ -23,6 +23,7 @@ STUDENT, TEACHER = "efficientnet_b0.ra_in1k", "convnext_tiny.fb_in22k_ft_in1k"
 # Chosen on the validation split.
 FLAG_THRESHOLDS = {"unfamiliar": 0.6, "contaminated": 0.3, "uncertain": 0.17}
 SECOND_LOOK_BELOW = 0.7
+_NON_GALAXY = "A star, artifact, nebula or star cluster. There may be a galaxy beside it."
 
 
 def main() -> None:
@@ -77,7 +78,7 @@ def export(network: Network, features: FisheyeFeatures, images: int, folder: Pat
         "galmorph",
         [stage],
         description="A pruned EfficientNet-B0 that sees each galaxy framed and stretched alike.",
-        class_notes=credits.CLASS_NOTES,
+        class_notes=credits.CLASS_NOTES | {"non-galaxy": _NON_GALAXY},
         training_data=f"{images:,} survey and simulated images, and photographs of the deep sky.",
         credits=[
             credits.SDSS,
