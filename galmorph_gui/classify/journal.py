@@ -120,7 +120,7 @@ class Journal:
 def _encoded(result: Result) -> str:
     prediction = result.prediction
     answers = [*prediction.probabilities.values()], prediction.flags, [*prediction.details.values()]
-    votes = [prediction.votes.packed.hex()] if prediction.votes.packed else []
+    votes = [packed.hex()] if (packed := prediction.votes_if_galaxy.packed) else []
     fields = [result.object_key, result.ra, result.dec, *answers, *votes]
     return json.dumps(fields, separators=(",", ":"))
 

@@ -38,12 +38,17 @@ class Prediction:
     probabilities: dict[str, float] = field(default_factory=dict)
     flags: tuple[str, ...] = ()
     details: dict[str, str] = field(default_factory=dict)
-    votes: Votes = NO_VOTES
+    votes_if_galaxy: Votes = NO_VOTES
     embedding: Array | None = field(default=None, compare=False, repr=False)  # float16
 
     @property
     def label(self) -> str | None:
         return max(self.probabilities, key=self.probabilities.__getitem__, default=None)
+
+    @property
+    def votes(self) -> Votes:
+        """Votes were learnt from galaxies alone, and say nothing about a star or an artifact."""
+        return NO_VOTES if self.label == "non-galaxy" else self.votes_if_galaxy
 
     @property
     def confidence(self) -> float | None:

@@ -50,6 +50,14 @@ def test_a_row_has_only_the_questions_that_apply(samples):
     assert list(result.prediction.votes.shares()) == ["appearance", "anything odd", "roundness"]
 
 
+def test_no_question_applies_to_a_star(model, labelled):
+    stars = [model.classify(read_image(path)) for path, _ in labelled("stars", split="val")[:30]]
+    assert {(each.label == "non-galaxy", bool(each.votes.shares())) for each in stars} == {
+        (True, False),
+        (False, True),
+    }
+
+
 def test_embeddings_are_kept_by_encoder_and_not_in_results(model, samples, tmp_path):
     manifest, paths = model.manifest, list(find_images([str(samples)]))
     keys = [read_image(path).object_key for path in paths]

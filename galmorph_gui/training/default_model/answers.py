@@ -34,7 +34,7 @@ def answered(manifest: Manifest, files: pd.DataFrame, change: Change | None = No
                 **dict(
                     zip(
                         PREDICTED_VOTES,
-                        prediction.votes.fractions or np.zeros(len(VOTES)),
+                        prediction.votes_if_galaxy.fractions or np.zeros(len(VOTES)),
                         strict=True,
                     )
                 ),
