@@ -24,7 +24,10 @@ def read_fits(stored: IO[bytes], choice: str | None, plane: int | None) -> SkyIm
     try:
         with _opened(stored) as (hdus, stream):
             index = _default_hdu(hdus, stream) if choice is None else _named_hdu(hdus, choice)
-            return _read_hdu(hdus[index], index, plane, stream)
+            image = _read_hdu(hdus[index], index, plane, stream)
+            if choice is None and _is_placeholder(image, hdus):
+                return _read_hdu(hdus[1], 1, plane, stream)
+            return image
     except ImageError, MemoryError, TooLarge:
         raise
     except Exception as error:  # astropy raises a dozen kinds for a damaged file
@@ -86,6 +89,13 @@ def _default_hdu(hdus: fits.HDUList, stream: IO[bytes]) -> int:
     if stream.seek(0, os.SEEK_END) > last["datLoc"] + last["datSpan"]:
         raise ImageError(_TRUNCATED)
     raise ImageError("The FITS file holds no two-dimensional image.")
+
+
+def _is_placeholder(image: SkyImage, hdus: fits.HDUList) -> bool:
+    """GALFIT puts zeros before the data. A named HDU after them may be a blank image's mask."""
+    if image.hdu != 0 or image.planes > 1 or image.pixels.any():
+        return False
+    return any(_holds_image(hdu) and not hdu.name for hdu in hdus[1:2])
 
 
 def _named_hdu(hdus: fits.HDUList, choice: str) -> int:

@@ -56,6 +56,13 @@ def test_sci_is_the_default_and_brackets_choose_another(tmp_path):
             read_image(f"{path}[{missing}]")
 
 
+@pytest.mark.parametrize(("name", "hdu"), [(None, 1), ("WEIGHT", 0)])
+def test_zeros_before_an_unnamed_image_are_passed_over(tmp_path, name, hdu):
+    hdus = [fits.PrimaryHDU(0 * PIXELS), fits.ImageHDU(PIXELS, name=name)]
+    fits.HDUList(hdus).writeto(path := tmp_path / "imgblock.fits")
+    assert (read_image(path).hdu, read_image(f"{path}[0]").hdu) == (hdu, 0)
+
+
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress])
 @pytest.mark.parametrize("name", ["M 51 (é)[1].FITS", "plain.gz", "picture.jpg", "x[SCI]"])
 def test_content_decides_whatever_the_name(tmp_path, name, pack):
