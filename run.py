@@ -43,23 +43,30 @@ def loads(library: str) -> bool:
 
 
 def provide_libraries() -> None:
-    missing = [name for name in LIBRARIES if not loads(name)] if sys.platform == "linux" else []
-    if not missing:
-        return
-    print("Qt needs these system libraries:", *missing, file=sys.stderr)
+    if sys.platform == "linux" and (missing := [name for name in LIBRARIES if not loads(name)]):
+        print("Qt needs these system libraries:", *missing, file=sys.stderr)
+        provide([LIBRARIES[name] for name in missing], [f'"{name}()(64bit)"' for name in missing])
+
+
+def provide_compiler() -> None:
+    if sys.platform == "linux" and not shutil.which("cc"):
+        print("The library sep has to be built, and there is no C compiler.", file=sys.stderr)
+        provide(["gcc", "libc6-dev"], ["gcc"])
+
+
+def provide(for_apt: list[str], for_dnf: list[str]) -> None:
+    """Install these packages, or say how to."""
     if shutil.which("apt-get"):
-        command = (
-            f"apt-get update && apt-get install -y {' '.join(map(LIBRARIES.__getitem__, missing))}"
-        )
+        command = f"apt-get update && apt-get install -y {' '.join(for_apt)}"
     elif shutil.which("dnf"):
-        command = "dnf install -y " + " ".join(f'"{name}()(64bit)"' for name in missing)
+        command = f"dnf install -y {' '.join(for_dnf)}"
     else:
-        print("Install them with your system's package manager.", file=sys.stderr)
+        print("Use your system's package manager.", file=sys.stderr)
         return
     if os.geteuid() == 0:
         subprocess.run(command, shell=True, stdout=sys.stderr)
     else:
-        print(f"To get them, run: sudo sh -c '{command}'", file=sys.stderr)
+        print(f"Run: sudo sh -c '{command}'", file=sys.stderr)
 
 
 def version_of(python: list[str]) -> list[int]:
@@ -93,6 +100,7 @@ def install(extras: str) -> None:
     if stamp.exists() and stamp.read_bytes() == project:
         return
     provide_environment()
+    provide_compiler()
     print("Installing GalMorph into .venv. This happens only once.", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", f".{extras}"]
     subprocess.run(pip, check=True, cwd=ROOT, stdout=sys.stderr)

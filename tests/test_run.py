@@ -38,3 +38,16 @@ def test_too_old_a_python_is_refused_and_nothing_is_removed(script):
     with pytest.raises(SystemExit, match=r"needs Python 3\.99"):
         run["provide_environment"]()
     assert (run["VENV"] / "installed").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are packages named")
+@pytest.mark.parametrize(
+    ("programs", "is_named"), [({"apt-get"}, True), ({"apt-get", "cc"}, False)]
+)
+def test_a_missing_compiler_is_named_with_its_command(
+    script, monkeypatch, capsys, programs, is_named
+):
+    monkeypatch.setattr(shutil, "which", programs.__contains__)
+    monkeypatch.setattr("os.geteuid", lambda: 1000)
+    script(*RUNNING)["provide_compiler"]()
+    assert ("apt-get install -y gcc" in capsys.readouterr().err) == is_named
