@@ -34,6 +34,11 @@ def in_viridis(pixels):
     return cv2.applyColorMap(grey(pixels), cv2.COLORMAP_VIRIDIS)[..., ::-1].copy()
 
 
+def in_heat(pixels):
+    """Black, red, yellow and white, but no map that is known by name."""
+    return (2.0 * grey(pixels)[..., None] - [0, 127, 255]).clip(0, 255).astype(np.uint8)
+
+
 def as_figure(pixels):
     """With axes, a title and a colour bar, saved as JPEG."""
     figure, side = padded(pixels, 255), len(pixels)
@@ -62,6 +67,8 @@ def galaxies(labelled):
         (np.array, lambda pixels: as_figure(255 - pixels), {"negative"}),
         (grey, lambda pixels: as_figure(in_viridis(pixels)), {"false-colour"}),
         (grey, lambda pixels: in_viridis(255 - pixels), {"false-colour", "negative"}),
+        (grey, in_heat, {"false-colour"}),
+        (grey, lambda pixels: as_figure(in_heat(pixels)), {"false-colour"}),
     ],
 )
 def test_a_galaxy_keeps_its_label_and_size(galaxies, clean, shown, flags):
