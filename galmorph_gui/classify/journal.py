@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from galmorph_gui.arrays import Array
 
 # Raise this when a change to reading or segmentation changes results, so that they are redone.
-PIPELINE_VERSION = 5
+PIPELINE_VERSION = 6
 _SECONDS_BETWEEN_SAVES = 0.25
 
 # Key columns come first: otherwise the integrity check of SQLite 3.40 reports false damage.

@@ -16,6 +16,7 @@ FLAGS = {
     "too-small": "The source is too small to judge.",
     "low-resolution": "The source spans few pixels, so arms and other details may be lost.",
     "at-edge": "The source runs off the edge of the image.",
+    "incomplete": "Part of the source is missing from the image, and was filled in.",
     "uncertain": "The model is not sure, or people would disagree, so this one deserves a look.",
     "unfamiliar": "This looks like no galaxy or star that the model knows: do not trust a label.",
     "contaminated": "A bright star or a trail lies beside the source.",

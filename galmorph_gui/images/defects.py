@@ -1,11 +1,10 @@
-"""Mend what a detector or a pipeline leaves in linear data: holes, hot pixels and cosmic rays."""
-
-from functools import cache
+"""Mend what a detector or a pipeline leaves in linear data: fillers, hot pixels and cosmic rays."""
 
 import cv2
 import numpy as np
 
 from galmorph_gui.arrays import Array
+from galmorph_gui.images.holes import filled
 
 _SAMPLE_SIDE, _LEAST_NOISY = 200, 100
 _LEAST_CHEQUERED = 100  # pixels a side
@@ -13,30 +12,6 @@ _STRIP = 256  # rows at a time, to spare memory
 _FILLER_SIGMAS = 5  # how far below all other pixels a value must lie to mean "no data"
 _SHARPNESS = 10  # a star reaches this only if it is under about a pixel wide
 _BOX = np.indices((5, 5)).reshape(2, -1, 1)
-
-
-def filled(pixels: Array, is_missing: Array) -> Array:
-    """Each missing pixel takes the mean of those nearby, or else the level around its hole."""
-    if not is_missing.any():
-        return pixels
-    if pixels.ndim == 3:
-        return np.dstack([filled(pixels[..., band], is_missing[..., band]) for band in range(3)])
-    result = np.where(is_missing, 0, pixels)
-    if is_missing.all():
-        return result
-    weight = cv2.blur((~is_missing).astype(result.dtype), (7, 7))
-    np.divide(cv2.blur(result, (7, 7)), np.maximum(weight, 0.01), out=result, where=is_missing)
-    _, holes, boxes, _ = cv2.connectedComponentsWithStats((weight < 0.01).view(np.uint8))
-    (rows, columns), typical = pixels.shape, cache(lambda: np.median(pixels[~is_missing][::7]))
-    for number, (left, top, width, height, _) in enumerate(boxes[1:], 1):
-        window = np.s_[max(0, top - 5) : top + height + 5, max(0, left - 5) : left + width + 5]
-        hole = holes[window] == number
-        rim = cv2.dilate(hole.view(np.uint8), np.ones((11, 11))) > is_missing[window]
-        level = np.median(pixels[window][rim])
-        if left == 0 or top == 0 or left + width == columns or top + height == rows:
-            level = min(level, typical())  # beyond the edge lies sky, and no more of what it cuts
-        result[window][hole] = level
-    return result
 
 
 def is_filler(plane: Array) -> Array:

@@ -13,6 +13,7 @@ from astropy.io import fits
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.bands import MAX_BANDS, combine_bands
+from galmorph_gui.images.quality import QUALITY_PLANES
 from galmorph_gui.images.sky_image import SkyImage, check_size, digest_of
 from galmorph_gui.unpacking import TooLarge, check_unpacked_size, first_bytes, is_packed, unpacked
 
@@ -74,7 +75,7 @@ def _holds_image(hdu: Any) -> bool:
 
 
 def _default_hdu(hdus: fits.HDUList, stream: IO[bytes]) -> int:
-    """The first SCI image, or else the first image."""
+    """The first SCI image, or else the first image that is not named as errors or flags are."""
     images = []
     for index, hdu in enumerate(hdus):
         if _holds_image(hdu):
@@ -82,7 +83,7 @@ def _default_hdu(hdus: fits.HDUList, stream: IO[bytes]) -> int:
                 return index
             images.append(index)
     if images:
-        return images[0]
+        return min(images, key=lambda index: hdus[index].name.upper() in QUALITY_PLANES)
     if any(isinstance(hdu, fits.BinTableHDU | fits.TableHDU) for hdu in hdus):
         raise ImageError("The FITS file holds a table and no image.")
     last = hdus[-1].fileinfo()
@@ -114,9 +115,9 @@ def _named_hdu(hdus: fits.HDUList, choice: str) -> int:
 def _read_hdu(hdu: Any, index: int, plane: int | None, stream: IO[bytes]) -> SkyImage:
     header = hdu.header.copy()  # astropy rewrites the scaling cards as it reads
     *leading, height, width = hdu.shape
-    interleaved = width == 3 and len(leading) == 1 and min(leading[0], height) > 4
-    if interleaved:  # an (H, W, 3) picture saved as it lay in memory
-        leading, height, width = [3], leading[0], height
+    interleaved = len(leading) == 1 and width <= MAX_BANDS and min(leading[0], height) > width + 1
+    if interleaved:  # an (H, W, bands) array saved as it lay in memory
+        leading, height, width = [width], leading[0], height
     check_size(width, height)
     stored_size = 0 if isinstance(hdu, fits.CompImageHDU) else hdu.size
     if stream.seek(0, os.SEEK_END) < hdu.fileinfo()["datLoc"] + stored_size:

@@ -52,6 +52,13 @@ def find_margin(pixels: Array) -> Margin | None:
     return Margin(inside == 0, np.median(pixels[rim], axis=0))
 
 
+def margin_around(pixels: Array, held: tuple[slice, slice]) -> Margin:
+    """All that lies outside those rows and columns, and any margin within them."""
+    mask, inner = np.ones(pixels.shape[:2], bool), find_margin(pixels[held])
+    mask[held] = inner.mask if inner else False
+    return Margin(mask, inner.sky if inner else np.median(pixels[held], axis=(0, 1)))
+
+
 def _panels(marks: Array, least: float) -> list[Array]:
     """The outlines, without thin parts, that hold at least this share of the largest one's area."""
     solid = _filled(_outlines(marks.view(np.uint8)), marks.shape)

@@ -18,6 +18,7 @@ _POWERS = {
 _CCDDATA_POWERS = {"VarianceUncertainty": 1, "InverseVariance": -1}  # astropy's UTYPE card
 _RELATIVE = ("WHT", "WEIGHT")  # often exposure times
 _FLAG_PLANES = ("DQ", "QUALITY", "MASK", "BPM")
+QUALITY_PLANES = (*_POWERS, *_FLAG_PLANES)
 _RUBIN_FAULTS = ("MP_BAD", "MP_SAT", "MP_NO_DATA")  # its other bits mark detections and the like
 
 
@@ -50,7 +51,7 @@ def read_quality(path: str, image: SkyImage, window: tuple[slice, slice]) -> Qua
 
 
 def _read_planes(hdus: Any, science: Any, window: tuple[slice, slice]) -> Quality:
-    if science.name.upper() in (*_POWERS, *_FLAG_PLANES):
+    if science.name.upper() in QUALITY_PLANES:
         return Quality()
     planes = {
         hdu.name.upper(): hdu

@@ -81,11 +81,13 @@ def cut_out(image: SkyImage, box: Box) -> SkyImage:
     check_size(box.width, box.height)
     beyond = np.median(part, axis=(0, 1)) if part.dtype == np.uint8 else np.nan
     pixels = np.full((box.height, box.width, *part.shape[2:]), beyond, part.dtype)
-    pixels[top - box.top :, left - box.left :][: len(part), : part.shape[1]] = part
+    row, column = top - box.top, left - box.left
+    pixels[held := np.s_[row : row + len(part), column : column + part.shape[1]]] = part
     with warnings.catch_warnings(action="ignore"):
         header = image.header.copy() if image.header is not None else None
     for key, shift in (("CRPIX1", box.left), ("CRPIX2", box.top)):
         if header is not None and isinstance(header.get(key, 0), int | float):
             header[key] = header.get(key, 0) - shift
     middle = (box.width - 1) / 2, (box.height - 1) / 2
-    return replace(image, pixels=pixels, header=header, digest=b"", edit=Edit(middle))
+    section = replace(image, pixels=pixels, header=header, digest=b"", edit=Edit(middle))
+    return section if part.size == pixels.size else replace(section, held=held)

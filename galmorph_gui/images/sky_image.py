@@ -14,9 +14,10 @@ import numpy as np
 from galmorph_gui.arrays import Array
 from galmorph_gui.errors import ImageError
 from galmorph_gui.images.banding import unbanded
-from galmorph_gui.images.defects import filled, mended, unchequered
+from galmorph_gui.images.defects import mended, unchequered
 from galmorph_gui.images.edit import NO_EDIT, Edit
-from galmorph_gui.images.margins import Margin, find_margin
+from galmorph_gui.images.holes import filled
+from galmorph_gui.images.margins import Margin, find_margin, margin_around
 from galmorph_gui.images.palettes import as_light
 from galmorph_gui.images.vignetting import levelled
 
@@ -32,6 +33,7 @@ _WCS_KEYWORDS = (
     r"|[AB]P?_|CQDIS|DQ\d|WAT\d|PLT|PLATEID|AMD|PPO|CNPIX|[XY]PIXELSZ"  # polynomial distortions
 )
 MAX_SIDE = 16_384
+_MOST_MAGNITUDES = 30
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -68,6 +70,7 @@ class SkyImage:
     flags: tuple[str, ...] = ()
     digest: bytes = b""  # of all a cube's planes, since its header decides which are in `pixels`
     edit: Edit = NO_EDIT  # which segmentation obeys
+    held: tuple[slice, slice] | None = None  # the part inside the field, if a section overhangs it
 
     @property
     def is_fits(self) -> bool:
@@ -93,16 +96,27 @@ class SkyImage:
         return edited
 
     @cached_property
+    def linear_pixels(self) -> Array:
+        """Without the asinh in which Pan-STARRS stores its stacks."""
+        softening, offset = ((self.header or {}).get(key) for key in ("BSOFTEN", "BOFFSET"))
+        if not (isinstance(softening, int | float) and isinstance(offset, int | float)):
+            return self.pixels
+        if softening <= 0 or (np.abs(self.pixels) > _MOST_MAGNITUDES).any():  # undone already
+            return self.pixels
+        return np.asarray(offset + 2 * softening * np.sinh(0.4 * math.log(10) * self.pixels))
+
+    @cached_property
     def plain_pixels(self) -> Array:
         """The finite pixels; as their plain mean where it is not known which band is which."""
-        pixels = self.pixels
+        pixels = self.linear_pixels
         if pixels.dtype != np.uint8:
             pixels = filled(pixels, ~np.isfinite(pixels))
         return np.asarray(pixels.mean(axis=2)) if "unknown-bands" in self.flags else pixels
 
     @cached_property
     def margin(self) -> Margin | None:
-        return find_margin(self.plain_pixels)
+        pixels = self.plain_pixels
+        return margin_around(pixels, self.held) if self.held else find_margin(pixels)
 
     @cached_property
     def _analysed(self) -> tuple[Array, tuple[str, ...]]:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.morphology.extent import MIN_RADIUS
 from galmorph_gui.morphology.outlining import outline_on
 from galmorph_gui.morphology.retouching import retouched
@@ -18,6 +18,7 @@ _MIN_RADIUS_IN_CELLS = 6  # a smaller source is looked at again on a finer grid
 _SPECK = 0.012  # a radius, over the image's side
 _MOST_FARTHER = 6  # a speck that is this many times nearer the middle was put there
 _STARLESS_SIDE = 512
+_MOST_MISSING = 0.04  # of the pixels in and next to a source
 
 
 def segment(image: SkyImage | Array) -> Source | None:
@@ -25,7 +26,7 @@ def segment(image: SkyImage | Array) -> Source | None:
     stands above the noise.
     """
     if not isinstance(image, SkyImage):
-        image = SkyImage(np.asarray(image, np.float64))
+        image = SkyImage(np.ma.filled(np.ma.asarray(image, np.float64), np.nan))
     shape = image.pixels.shape
     if min(shape[:2]) < MIN_IMAGE_SIDE:
         return None
@@ -42,11 +43,25 @@ def segment(image: SkyImage | Array) -> Source | None:
 def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
     """What a reader should know about an image and its source, or why it has none."""
     if source is not None:
-        return image.all_flags + source.flags
+        return image.all_flags + source.flags + (("incomplete",) * _lacks_pixels(image, source))
     if (image.plain_pixels == image.plain_pixels[0, 0]).all():
         return (*image.flags, "blank")
     is_tiny = min(image.pixels.shape[:2]) < MIN_IMAGE_SIDE
     return (*image.flags, "too-small" if is_tiny else "no-source")
+
+
+def _lacks_pixels(image: SkyImage, source: Source) -> bool:
+    if image.pixels.dtype == np.uint8 or {"too-small", "at-edge"} & {*source.flags}:
+        return False
+    window = source.grid.window
+    is_missing = ~np.isfinite(to_grey(image.pixels[window]))
+    if not is_missing.any():
+        return False
+    nearby = cv2.dilate(source.cells.view(np.uint8), np.ones((3, 3)))
+    shares = cv2.resize(
+        is_missing.astype(np.float32), nearby.shape[::-1], interpolation=cv2.INTER_AREA
+    )
+    return bool(cv2.mean(shares, nearby)[0] > _MOST_MISSING)
 
 
 def _middle(image: SkyImage) -> tuple[float, float]:

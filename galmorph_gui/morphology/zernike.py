@@ -51,6 +51,8 @@ def zernike_indices(order: int = DEFAULT_ORDER) -> tuple[Array, Array]:
 
 def zernike_moments(images: ArrayLike, order: int = DEFAULT_ORDER) -> Array:
     """(..., N, N) real -> (..., moments) complex, in single precision only for float32 input."""
+    if np.ma.is_masked(images):
+        raise ValueError("images must have no masked pixels: fill them first")
     pixels = np.asarray(images)
     if pixels.ndim < 2 or pixels.shape[-1] != pixels.shape[-2] or np.iscomplexobj(pixels):
         raise ValueError(f"images must be real and square, (..., N, N), not {pixels.shape}")

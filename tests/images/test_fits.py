@@ -176,3 +176,17 @@ def test_no_frame_fetches_the_earths_rotation(tmp_path, offline, axes):
     cards["RADESYS"] = "ITRS" if "TLON" in axes else "FK4"
     fits.writeto(path := tmp_path / "a.fits", PIXELS, fits.Header(cards))
     assert (read_image(path).sky_position(0, 0) is None) == (axes[0] in "TH")
+
+
+@pytest.mark.parametrize("bands", [1, 2, 4, 5])
+def test_bands_may_come_last(tmp_path, bands):
+    fits.writeto(tmp_path / "a.fits", np.dstack([PIXELS + band for band in range(bands)]))
+    image = read_image(tmp_path / "a.fits", plane=bands - 1)
+    assert image.planes == bands and (image.pixels == PIXELS + bands - 1).all()
+
+
+def test_weights_and_masks_are_not_taken_for_the_image(tmp_path):
+    planes = [fits.ImageHDU(PIXELS, name=name) for name in ("WHT", "mask", "IMAGE", "MODEL")]
+    fits.HDUList([fits.PrimaryHDU(), *planes]).writeto(tmp_path / "a.fits")
+    fits.HDUList([fits.PrimaryHDU(), *planes[:2]]).writeto(tmp_path / "b.fits")
+    assert [read_image(tmp_path / name).hdu for name in ("a.fits", "b.fits")] == [3, 1]

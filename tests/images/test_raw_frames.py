@@ -8,8 +8,9 @@ from astropy.io.fits import Header, writeto
 from galmorph_gui import load_model, read_image, segment
 from galmorph_gui.classify.measurement import measure_file
 from galmorph_gui.images.banding import unbanded
-from galmorph_gui.images.defects import filled, mended
+from galmorph_gui.images.defects import mended
 from galmorph_gui.images.edit import Edit
+from galmorph_gui.images.holes import filled
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.images.vignetting import levelled
 from galmorph_gui.morphology.cutout import crop_square
@@ -240,3 +241,40 @@ def test_shapes_are_measured_on_the_mended_frame(tmp_path, flag, pattern):
     measurement = measure_file(str(tmp_path / "raw.fits"))
     assert flag in measurement.flags
     assert measurement.values["sersic_radius_px"] == pytest.approx(15, rel=0.05)
+
+
+@pytest.mark.parametrize("gap", [abs(X) < 7, abs(Y - 14) < 7, abs(X + Y) < 9])
+def test_a_chip_gap_is_bridged_and_flagged(pictures, gap):
+    clean = [60 * np.sinh(to_grey(each) / 73) + SKY + noise() for each in pictures]
+    spoilt = [as_fits(np.where(gap, np.nan, each)) for each in clean]
+    assert_alike([*map(as_fits, clean)], spoilt)
+    beside = as_fits(np.where(X > 135, np.nan, clean[0]))
+    flags = [load_model().classify(each).flags for each in (spoilt[0], beside)]
+    assert ["incomplete" in each for each in flags] == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_slope_goes_on_across_its_holes(seed):
+    random, slope = np.random.default_rng(seed), 3 * X - 2 * Y
+    is_missing = np.zeros(slope.shape, np.uint8)
+    for x, y, radius in random.integers([50, 50, 1], [250, 250, 25], (4, 3)).tolist():
+        cv2.circle(is_missing, (x, y), radius, 1, cv2.FILLED)
+    assert filled(slope, is_missing > 0) == pytest.approx(slope, abs=15.1)  # 3 pixels each way
+
+
+def test_a_star_is_not_smeared_past_the_edge():
+    pixels = filled(star(0, 100, 1000) + noise(), Y > 101)
+    assert np.abs(pixels[Y > 101]).max() < 1
+
+
+def test_pan_starrs_stacks_are_measured_in_linear_light(tmp_path):
+    linear = 500 * simulate(Sersic(2, 15), size=SIDE) + noise()
+    cards = Header({"BSOFTEN": 6.0, "BOFFSET": 2.0})
+    writeto(tmp_path / "plain.fits", linear)
+    writeto(tmp_path / "stack.fits", 2.5 / np.log(10) * np.arcsinh((linear - 2) / 12), cards)
+    writeto(tmp_path / "decoded.fits", linear, cards)
+    plain, *others = (
+        measure_file(str(tmp_path / f"{n}.fits")) for n in ("plain", "stack", "decoded")
+    )
+    for other in others:
+        assert other.values == pytest.approx(plain.values, rel=1e-3, abs=1e-3)

@@ -1,5 +1,6 @@
 import random
 
+import cv2
 import numpy as np
 import pytest
 from astropy.io import fits
@@ -13,6 +14,7 @@ from galmorph_gui.images.edit import Edit
 from galmorph_gui.images.quality import read_quality
 from galmorph_gui.images.sections import Address, Box
 from galmorph_gui.images.sky_image import SkyImage
+from galmorph_gui.morphology.simulator import Sersic, simulate
 
 
 @pytest.fixture(scope="module")
@@ -119,3 +121,19 @@ def test_a_section_has_its_fields_error_planes(tmp_path):
     quality = read_quality(path, image, np.s_[0:10, 0:12])
     assert (quality.bad == np.isnan(image.pixels)).all()
     np.testing.assert_allclose(quality.variance, np.nan_to_num(image.pixels) ** 2)
+
+
+@pytest.mark.parametrize("name", ["half.fits", "half.png"])
+def test_a_source_that_the_field_cuts_is_flagged_in_its_section(tmp_path, name):
+    half = simulate(Sersic(radius=14), size=160)[:, :84]
+    fits.writeto(tmp_path / "half.fits", half)
+    cv2.imwrite(tmp_path / "half.png", (20 + 200 * half / half.max()).clip(0).astype(np.uint8))
+    alone, section = (
+        segment(read_image(f"{tmp_path / name}{at}")) for at in ("", "[11:150,11:150]")
+    )
+    assert alone.flags == section.flags == ("at-edge",)
+    assert section.radius == pytest.approx(alone.radius, rel=0.1)
+
+
+def test_a_star_at_the_fields_edge_is_no_disc(field):
+    assert segment(read_image(f"{field}[292:338,470:516]")).flags == ("too-small",)

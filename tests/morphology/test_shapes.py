@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.special import gammaincinv
 
-from galmorph_gui import read_image, segment
+from galmorph_gui import read_image, segment, zernike_moments
 from galmorph_gui.images.quality import Quality
 from galmorph_gui.morphology.shapes.framing import cut_stamp, frame
 from galmorph_gui.morphology.shapes.gini_m20 import gini
@@ -187,3 +187,16 @@ def test_the_stamp_holds_the_source_s_own_mask(labelled):
     left_out = source.mask[place.window] & stamp.usable & ~stamp.segment
     assert left_out.sum() < 0.002 * source.mask.sum()
     assert not (stamp.segment & ~stamp.usable).any()
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int32, np.float32])
+def test_a_mask_may_be_of_any_type_or_part_of_the_array(kind):
+    light, patch = disc(), np.zeros((140, 140), bool)
+    own, patch[60:66, 78:84] = outline(light), True
+    hidden = np.ma.array(light + 1000 * patch, mask=patch)
+    expected = statistics(measure_arrays(light, own, masked=patch))
+    numbered = measure_arrays(hidden.data, own.astype(kind), masked=2 * patch.astype(kind))
+    assert statistics(numbered) == statistics(measure_arrays(hidden, own)) == expected
+    assert segment(hidden).centre == pytest.approx(segment(light).centre, abs=1)
+    with pytest.raises(ValueError, match="masked"):
+        zernike_moments(hidden)

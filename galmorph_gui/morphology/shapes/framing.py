@@ -40,7 +40,7 @@ def cut_stamp(image: SkyImage, source: Source, place: Grid, quality: Quality) ->
     haloes = cv2.dilate(_bytes(source.neighbour_cells), disc) > 0
     neighbours = _on_stamp(haloes & ~source.cells | source.neighbour_cells, source.grid, place)
 
-    pixels = to_grey(image.pixels[place.window])
+    pixels = to_grey(image.linear_pixels[place.window])
     known = np.isfinite(pixels)
     if image.is_fits:
         known &= ~(_padding(pixels) | is_filler(pixels))

@@ -53,10 +53,13 @@ def measure_arrays(
     sigma: Array | None = None,
     psf: Array | None = None,
 ) -> Shape:
-    """For sky-subtracted pixels and a mask of one's own."""
+    """For sky-subtracted pixels and masks of one's own, in which any number but 0 is true."""
+    segment = np.ma.filled(segment > 0, False)
     window = stamp_window(cv2.boundingRect(segment.astype(np.uint8)), light.shape)
-    masked, sigma = (None if each is None else each[window] for each in (masked, sigma))
-    return measure_stamp(Stamp.of(light[window], segment[window] > 0, masked, sigma), psf)
+    light = np.ma.filled(light[window].astype(np.float64), np.nan)
+    masked = None if masked is None else np.ma.filled(masked[window] != 0, True)
+    sigma = None if sigma is None else np.asarray(sigma[window])
+    return measure_stamp(Stamp.of(light, segment[window], masked, sigma), psf)
 
 
 def measure_stamp(stamp: Stamp, psf: Array | None = None) -> Shape:
