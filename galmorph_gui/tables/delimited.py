@@ -13,8 +13,9 @@ from galmorph_gui.errors import TableError
 from galmorph_gui.tables.cells import AS_WRITTEN
 from galmorph_gui.tables.names import Choice, Wanted, find
 
+IS_IPAC = "is an IPAC table: save it as CSV, FITS or VOTable."
 _DELIMITERS = ",;\t|"
-_MAX_LINES_ABOVE_HEADER = 100
+_MAX_LINES_ABOVE_HEADER, _MAX_COMMENT_LINES = 100, 5000
 # Few enough that the window's thread is never kept waiting.
 _ROWS_PER_CHUNK, _PLAIN_LINES_AT_ONCE = 500, 4000
 
@@ -23,8 +24,13 @@ def read_delimited(
     text: IO[str], expected: Wanted, choose: Choice
 ) -> tuple[pa.Table, Sequence[int]]:
     """The chosen columns as they are written, and each row's line."""
-    head = list(islice(text, _MAX_LINES_ABOVE_HEADER))
+    head = _head(text)
     line, delimiter, names = _find_header(head, expected)
+    below = head[line : line + 4]
+    if head[line - 1].startswith("|") and any(row.strip() and "|" not in row for row in below):
+        raise TableError(IS_IPAC)
+    if head[0].startswith("#") and len(below) > 1 and set(below[1].strip()) == {"-", delimiter}:
+        line += 2  # VizieR's units, and the dashes under them
     chosen, body = choose(names), chain(head[line:], text)
     schema = pa.schema([pa.field(names[at], pa.string(), metadata=AS_WRITTEN) for at in chosen])
     batches, lines = [], array("q")
@@ -41,6 +47,16 @@ def read_delimited(
         batches.append(pa.record_batch(columns, schema))
         lines.extend(number for number, _ in chunk)
     return pa.Table.from_batches(batches, schema).combine_chunks(), lines
+
+
+def _head(text: IO[str]) -> list[str]:
+    """The lines that may hold the header. VizieR writes a comment above it for each column."""
+    head, others = [], 0
+    for line in islice(text, _MAX_COMMENT_LINES):
+        head.append(line)
+        if (others := others + (not line.startswith("#"))) == _MAX_LINES_ABOVE_HEADER:
+            break
+    return head
 
 
 def _split_if_plain(block: list[str], delimiter: str, names: list[str]) -> pa.Array | None:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from galmorph_gui.errors import TableError
 from galmorph_gui.tables.cells import AS_WRITTEN, to_text
 from galmorph_gui.tables.columns import unguard_text
-from galmorph_gui.tables.delimited import read_delimited
+from galmorph_gui.tables.delimited import IS_IPAC, read_delimited
 from galmorph_gui.tables.names import Choice, Wanted, places
 from galmorph_gui.tables.typed_reader import SIGNATURES, read_typed
 from galmorph_gui.unpacking import DAMAGED, first_bytes, unpacked
@@ -67,7 +67,7 @@ def _read(path: Path, expected: Wanted, choose: Choice) -> tuple[pa.Table, Seque
             if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
                 raise TableError("is a workbook or an archive: save the table as CSV.")
             if start.startswith(b"\\"):
-                raise TableError("is an IPAC table: save it as CSV, FITS or VOTable.")
+                raise TableError(IS_IPAC)
             if start.startswith(SIGNATURES):
                 table = read_typed(unpacked(stored), start, choose)
                 return table, range(1, len(table) + 1)

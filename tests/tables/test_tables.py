@@ -79,6 +79,7 @@ def test_a_failure_leaves_the_old_table_whole(tmp_path):
         b"\xef\xbb\xbfPath;LABEL\r\na.jpg;spiral\r\n;\r\n\r\nb c.jpg;odd",
         b"sep=\t\nMy labels, May\n\nlabel\tfile\tsize\nspiral\ta.jpg\t1,5\nodd\tb c.jpg\n",
         b'path, label ,\r"a.jpg", spiral,\rb c.jpg, "odd",,\r',
+        b"#Column\n" * 300 + b"\npath\tlabel\n \tmag\n----\t--\na.jpg\tspiral\nb c.jpg\todd\n",
         gzip.compress(b"path,label\na.jpg,spiral\npath,label\nb c.jpg,odd\n"),
     ],
 )
@@ -96,6 +97,7 @@ def test_tables_as_people_save_them(tmp_path, content):
         (b"path,label\na,b\nc,d,e\n", "line 3"),
         (b'path,label\na,"b\nc,d\n', "line 2"),
         ("path,label\né,b\n".encode("cp1252"), "UTF-8"),
+        (b"|path |label |\n|char |char  |\n a.jpg spiral \n", "IPAC"),
         (b"PK\x03\x04", "workbook"),
         (b"PAR1 and no more", "damaged"),
     ],
