@@ -8,6 +8,15 @@ Questions = dict[str, list[str]]  # each with its answers, in the order of the m
 
 _WHOLE = 250  # a fraction is kept in one byte, since the window holds the votes of every image
 _APPLIES_FROM = 0.5  # the share of volunteers whose earlier answers must lead to a question
+# In Galaxy Zoo 2's tree: the question and answer that lead to each.
+_FOLLOWS = {
+    "roundness": ("appearance", "smooth"),
+    "edge-on": ("appearance", "features or disc"),
+    "bulge shape": ("edge-on", "yes"),
+    **dict.fromkeys(("bar", "spiral arms", "bulge"), ("edge-on", "no")),
+    **dict.fromkeys(("arm winding", "arm count"), ("spiral arms", "yes")),
+    "odd feature": ("anything odd", "yes"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +45,10 @@ class Votes:
 
     def answer(self, question: str) -> str | None:
         """The likeliest answer, if the question applies: `votes.answer("bar") == "yes"`."""
-        for asked, counts in self._asked():
-            if asked == question:
-                return self.questions[question][counts.index(max(counts))]
-        return None
+        counts = dict(self._counts())
+        if not self._applies(question, counts):
+            return None
+        return self.questions[question][counts[question].index(max(counts[question]))]
 
     def of_everyone(self, question: str) -> dict[str, float]:
         """Each answer's share of all volunteers, whether or not the question applies."""
@@ -53,7 +62,21 @@ class Votes:
         return [shares.get(name, {}).get(each) for name in questions for each in questions[name]]
 
     def _asked(self) -> Iterator[tuple[str, bytes]]:
-        return (each for each in self._counts() if sum(each[1]) >= _APPLIES_FROM * _WHOLE)
+        counts = dict(self._counts())
+        return (each for each in counts.items() if self._applies(each[0], counts))
+
+    def _applies(self, question: str, counts: dict[str, bytes]) -> bool:
+        return any(counts.get(question, b"")) and self._reach(question, counts) >= _APPLIES_FROM
+
+    def _reach(self, question: str, counts: dict[str, bytes]) -> float:
+        """By the answers that lead to it, since each question's own total is predicted apart."""
+        earlier, answer = _FOLLOWS.get(question, ("", ""))
+        if answer not in self.questions.get(earlier, ()):
+            return float(sum(counts[question]) >= _APPLIES_FROM * _WHOLE)
+        share = counts[earlier][self.questions[earlier].index(answer)] / max(
+            1, sum(counts[earlier])
+        )
+        return share * self._reach(earlier, counts)
 
     def _counts(self) -> Iterator[tuple[str, bytes]]:
         end = 0

@@ -12,6 +12,7 @@ from galmorph_gui.classify.batch import classify_files
 from galmorph_gui.classify.journal import Journal
 from galmorph_gui.classify.library import find_model
 from galmorph_gui.classify.result import result_columns, result_row
+from galmorph_gui.classify.votes import Votes
 from galmorph_gui.images.files import find_images
 from galmorph_gui.images.sky_image import SkyImage
 
@@ -86,3 +87,18 @@ def test_the_evidence_lies_on_the_galaxy_whichever_way_its_rows_run(model, label
     assert evidence.heat.mean() < 0.1
     assert other.heat[::-1] == pytest.approx(evidence.heat, abs=0.15)
     assert load_model("zernike-cnn").evidence(picture, segment(picture)) is None
+
+
+def test_a_question_applies_only_after_the_answer_that_leads_to_it(model):
+    questions, random = model.manifest.questions, np.random.default_rng(0)
+    seen = set()
+    for fractions in random.random((300, 37)) ** 3:
+        votes = Votes.of(questions, fractions)
+        seen |= (asked := set(votes.shares()))
+        assert ("odd feature" in asked) == (votes.answer("anything odd") == "yes") or (
+            not any(votes.of_everyone("odd feature").values())
+        )
+        assert "arm count" not in asked or votes.answer("spiral arms") == "yes"
+        assert "bulge" not in asked or votes.answer("edge-on") == "no"
+        assert "edge-on" not in asked or votes.answer("appearance") == "features or disc"
+    assert seen == set(questions)
