@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 REACH = 8  # half a section's side, in RMS lengths of its source: about what Galaxy Zoo 2 shows
 _LEAST_REACH, _REACH_IF_UNDETECTED = 16, 48
+_SAME_WITHIN = 3  # pixels
 
 
 class FieldSource(NamedTuple):
@@ -66,3 +67,19 @@ def survey_field(path: str, positions: Positions | None = None) -> Field:
         reaches[distances > reaches / 4] = _REACH_IF_UNDETECTED
     boxes = map(Box.around, *points.T, reaches.clip(0, max(image.pixels.shape)), strict=True)
     return Field.of(image, [str(address._replace(box=box)) for box in boxes], points, names)
+
+
+def reusing(
+    centres: dict[str, tuple[float, float]], sources: list[FieldSource]
+) -> list[FieldSource]:
+    """A source at the centre of a section that is open already gets that section's path."""
+    from scipy.spatial import KDTree
+
+    if not (centres and sources):
+        return sources
+    paths, points = list(centres), [(source.x, source.y) for source in sources]
+    distances, nearest = KDTree(list(centres.values())).query(points)
+    return [
+        source._replace(path=paths[at]) if distance <= _SAME_WITHIN else source
+        for source, distance, at in zip(sources, distances, nearest, strict=True)
+    ]

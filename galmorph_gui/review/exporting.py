@@ -4,7 +4,7 @@ import filecmp
 import re
 import shutil
 import tempfile
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -70,8 +70,19 @@ def catalogue_rows(items: Sequence[Item], manifest: Manifest, monitor: Monitor) 
         notes = [
             f"{who}: {note}" if len(said.notes) > 1 else note for who, note in said.notes.items()
         ]
-        person = said.label, said.labeller, said.time, " | ".join(notes), ";".join(said.tags)
+        labeller = said.labeller or (next(iter(said.notes)) if len(said.notes) == 1 else None)
+        person = said.label, labeller, said.time, " | ".join(notes), ";".join(said.tags)
         yield [*row[:_BEFORE_LABEL], item.final_label, *person, *row[_BEFORE_LABEL:]]
+
+
+def with_ids(
+    columns: Columns, rows: Iterable[Row], items: Sequence[Item]
+) -> tuple[Columns, Iterable[Row]]:
+    """With a last column `id`, if some items were cut out by name."""
+    if not any(item.source_name for item in items):
+        return columns, rows
+    named = ([*row, item.source_name] for row, item in zip(rows, items, strict=True))
+    return [*columns, ("id", str)], named
 
 
 def measured_columns(manifest: Manifest) -> Columns:

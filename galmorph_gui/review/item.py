@@ -17,6 +17,7 @@ class Item:
     result: Result | None = None  # from the chosen model
     annotation: Annotation = NO_ANNOTATION
     models_disagree: bool = False
+    source_name: str = ""  # from the table of positions that it was cut out by
     photometric_type: str = ""  # of its row in the open catalogue
     # Copied from the result, since filters and sorts read them for every item.
     model_label: str | None = None
@@ -29,7 +30,8 @@ class Item:
 
     @property
     def name(self) -> str:
-        return os.path.basename(self.path)
+        file = os.path.basename(self.path)
+        return f"{self.source_name} in {file}" if self.source_name else file
 
     @property
     def error(self) -> str | None:

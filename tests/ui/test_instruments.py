@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from astropy.io import fits
 from PIL import Image
@@ -110,6 +111,24 @@ def test_a_fields_sources_are_ringed_clicked_labelled_and_kept(launch, pair, ans
     assert section.pixels.shape != (220, 550)
     user.window.close()
     assert "odd" in launch().labels
+
+
+def test_positions_keep_their_names_and_are_not_found_twice(launch, pair, answer_with, tmp_path):
+    (table := tmp_path / "places.csv").write_text("name,x,y\nNGC 1,442,110\nNGC 2,900,900\n")
+    user, said = launch(pair), []
+    user.session.said.connect(said.append)
+    answer_with(table)
+    user.window.commands["cut_out"].trigger()
+    user.wait()
+    assert "outside the image: 1" in said[-1] and user.shown[1].startswith("NGC 1 in pair.fits[")
+    user.press("Ctrl+Shift+F")
+    answer_with(tmp_path / "out.csv")
+    user.press("Ctrl+E")
+    rows = pd.read_csv(tmp_path / "out.csv").fillna({"id": ""})
+    assert sorted(zip(rows["id"], rows["label"], strict=True)) == [
+        ("", "spiral"),
+        ("NGC 1", "elliptical"),
+    ]
 
 
 def test_hdus_planes_header_histogram_figures_and_composites(launch, pair, answer_with, tmp_path):

@@ -2,15 +2,17 @@ import csv
 import sqlite3
 from contextlib import closing
 
+import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPlainTextEdit, QTableWidgetItem
+from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QTableWidgetItem
 from sklearn.datasets import load_sample_image
 
 from galmorph_gui.classify.prediction import FLAGS
 from galmorph_gui.errors import ProjectError
 from galmorph_gui.review.project import Project
+from galmorph_gui.ui import dialogs
 from galmorph_gui.ui.dialogs.classes import ClassesDialog
 from galmorph_gui.ui.gallery.tile import describe
 
@@ -220,6 +222,30 @@ def test_export_import_and_copy(launch, samples, tmp_path, answer_with):
     user.press("Q")
     assert user.shown[0] == "hubble_2.png" and user.labels[1] == "elliptical"
     assert sorted(file.suffix for file in samples.iterdir()) == [".fits"] * 3 + [".png"] * 6
+
+
+def test_an_export_comes_back_with_its_authors_and_no_question(
+    launch, samples, tmp_path, answer_with, monkeypatch
+):
+    user = launch(samples)
+    user.press("4", "N")
+    user.type("a ring?")
+    user.press("Return")
+    answer_with(tmp_path / "out.csv")
+    user.press("Ctrl+E")
+    monkeypatch.setattr(dialogs, "ask_text", lambda *_: "asked")
+    other = launch(samples, project=tmp_path / "other.galmorph")
+    other.press("Ctrl+I")
+    assert other.labels[0] == "odd"
+    assert other.collection.items[1].annotation.notes == {user.session.store.me: "a ring?"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"), [("a", "a.csv"), ("z0.1_sample", "z0.1_sample.csv"), ("a.fits", "a.fits")]
+)
+def test_a_typed_name_gets_its_extension(qtbot, tmp_path, monkeypatch, typed, name):
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    assert dialogs.save_path(None, "", str(tmp_path / typed), dialogs.TABLES) == tmp_path / name
 
 
 def test_a_batch_pauses_cancels_and_goes_on(launch, data, qtbot):

@@ -19,7 +19,7 @@ from galmorph_gui.ui.actions import Actions
 from galmorph_gui.ui.state.session import Session
 
 if TYPE_CHECKING:
-    from galmorph_gui.classify.fields import Field
+    from galmorph_gui.classify.fields import FieldSource
 
 
 class FieldCommands(QObject):
@@ -66,21 +66,32 @@ class FieldCommands(QObject):
 
     def _survey(self, table: Path | None) -> None:
         session, path = self._session, self._field
+        known = {
+            item.path: box.centre for item, box in session.collection.sections.get(path, {}).items()
+        }
 
-        def survey(monitor: Monitor) -> Field:
-            from galmorph_gui.classify.fields import survey_field
+        def survey(monitor: Monitor) -> tuple[list[FieldSource], int]:
+            from galmorph_gui.classify.fields import reusing, survey_field
             from galmorph_gui.classify.positions import Positions
 
-            task = partial(survey_field, positions=Positions.read(table) if table else None)
-            ((_, field),) = map_files(task, [path], monitor=monitor)
+            positions = Positions.read(table) if table else None
+            ((_, field),) = map_files(
+                partial(survey_field, positions=positions), [path], monitor=monitor
+            )
             if isinstance(field, GalMorphError):
                 raise field
-            return field
+            outside = len(positions.names) - len(field.sources) if positions else 0
+            return reusing(known, field.sources), outside
 
-        def show(field: Field) -> None:
-            session.visit([path, *(source.path for source in field.sources)])
+        def show(outcome: tuple[list[FieldSource], int]) -> None:
+            sources, outside = outcome
+            session.visit([path, *(source.path for source in sources)])
+            names = {source.path: source.name for source in sources if table}
+            for item in session.collection.sections.get(path, ()):
+                item.source_name = names.get(item.path, item.source_name)
             self._actions["inspect"].trigger()
-            session.said.emit(f"Found {len(field.sources):,} sources. Click one to inspect it.")
+            missed = f" Positions outside the image: {outside:,}." if outside else ""
+            session.said.emit(f"Sources found: {len(sources):,}.{missed} Click one to inspect it.")
 
         if session.errand.is_free():
             session.errand.start("Finding sources", survey, show)

@@ -107,10 +107,12 @@ class FileCommands(QObject):
                 waiting = sum(item.result is None for item in items)
                 if with_shapes:
                     with closing(exporting.measured_rows(items, manifest, psf, monitor)) as rows:
-                        write_table(path, exporting.measured_columns(manifest), rows)
+                        columns = exporting.measured_columns(manifest)
+                        write_table(path, *exporting.with_ids(columns, rows, items))
                 else:
                     columns = exporting.catalogue_columns(manifest)
-                    write_table(path, columns, exporting.catalogue_rows(items, manifest, monitor))
+                    plain = exporting.catalogue_rows(items, manifest, monitor)
+                    write_table(path, *exporting.with_ids(columns, plain, items))
                 caveat = f"; {waiting:,} are not classified yet" if waiting else ""
                 return f"Exported {len(items):,} rows to {path}{caveat}"
 
@@ -154,7 +156,8 @@ class FileCommands(QObject):
         from galmorph_gui.review.importing import import_labels
 
         store, labeller = self._session.store, table.name
-        if (rows["labeller"] == "").any():
+        says_something = (rows[["label", "note", "tags"]] != "").any(axis=1)
+        if (says_something & (rows["labeller"] == "")).any():
             labeller = dialogs.ask_text(
                 self._window, "Import labels", "Who gave these labels?", labeller
             )

@@ -67,7 +67,7 @@ class LearnCommands(QObject):
                 collection.refresh(to_start=collection.query.order == REVIEW_QUEUE)
 
             session.shelf.reload(outcome[0].name, show_first_answers)
-            session.said.emit(f"Now using {outcome[0].name}. The model menu goes back to galmorph.")
+            session.said.emit(f"Now using {outcome[0].name}. To go back, use the model menu.")
 
         items, dialog = session.collection.items, LessonDialog(lesson, self._window)
         dialog.accepted.connect(lambda: session.errand.start("Saving the model", save, use))

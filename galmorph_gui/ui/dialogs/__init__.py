@@ -37,6 +37,13 @@ def save_path(
     dialog.filterSelected.connect(follow)
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
+    if chosen and not chosen.suffix[1:].isalpha():  # Qt takes the end of `z0.1` for an extension
+        whole = chosen.with_name(f"{chosen.name}.{dialog.defaultSuffix()}")
+        return (
+            save_path(parent, title, str(whole), kinds, confirm=confirm)
+            if whole.exists()
+            else whole
+        )
     return chosen
 
 

@@ -59,7 +59,7 @@ class FilterBar(QWidget):
             box.setSizeAdjustPolicy(
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
-            box.setMinimumContentsLength(10 if name == "confidence" else 6)
+            box.setMinimumContentsLength({"confidence": 10, "order": 9}.get(name, 6))
             box.view().setMinimumWidth(220)
             box.activated.connect(partial(self._choose, name))
         self.setLayout(line := widgets.row(self.search, *self.boxes.values(), spacing=6))

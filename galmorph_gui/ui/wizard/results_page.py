@@ -52,6 +52,8 @@ class ResultsPage(Page):
             for row, title in enumerate(titles):
                 self.table.setItem(row, column, cell := QTableWidgetItem(figures.get(title, "")))
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+        header = self.table.horizontalHeader()
+        header.setMinimumSectionSize(max(map(header.sectionSizeHint, range(len(models)))))
         self.plan.chosen = max(range(len(models)), key=lambda each: models[each].metrics["tss"])
         self.table.setCurrentCell(0, self.plan.chosen)
 
