@@ -60,7 +60,7 @@ class ClassificationPane(widgets.Card):
         is_galaxy = prediction.label != "non-galaxy" and "unfamiliar" not in flags
         # Every row is always there, so that nothing jumps when the answers arrive.
         facts = {
-            name.capitalize(): prediction.details.get(name, "") if is_galaxy else "—"
+            name.capitalize(): prediction.details.get(name, "") if is_galaxy else "–"
             for name in (manifest.details if manifest else ())
         }
         for other in session.shelf.others():
