@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from galmorph_gui.arrays import Array
-from galmorph_gui.images.sky_image import SkyImage, to_grey
+from galmorph_gui.images.sky_image import SkyImage
 from galmorph_gui.morphology.extent import MIN_RADIUS
 from galmorph_gui.morphology.outlining import outline_on
 from galmorph_gui.morphology.retouching import retouched
@@ -53,8 +53,7 @@ def image_flags(image: SkyImage, source: Source | None) -> tuple[str, ...]:
 def _lacks_pixels(image: SkyImage, source: Source) -> bool:
     if image.pixels.dtype == np.uint8 or {"too-small", "at-edge"} & {*source.flags}:
         return False
-    window = source.grid.window
-    is_missing = ~np.isfinite(to_grey(image.pixels[window]))
+    is_missing = ~np.isfinite(np.atleast_3d(image.pixels[source.grid.window])).all(axis=2)
     if not is_missing.any():
         return False
     nearby = cv2.dilate(source.cells.view(np.uint8), np.ones((3, 3)))
