@@ -24,6 +24,7 @@ def write_part(path: str, folder: Path) -> Path:
 def to_fits(image: SkyImage) -> fits.PrimaryHDU:
     """The pixels, with their sky coordinates and the names of their colours."""
     header = image.wcs.to_header(relax=True) if image.wcs else fits.Header()
+    header.update(image.valid_header("BSOFTEN|BOFFSET"))  # which say how the pixels are scaled
     pixels = image.pixels if image.is_fits else image.pixels[::-1]
     if pixels.ndim == 3:
         pixels = pixels.transpose(2, 0, 1)[::-1]

@@ -13,6 +13,7 @@ from galmorph_gui.images.edit import Edit
 from galmorph_gui.images.holes import filled
 from galmorph_gui.images.sky_image import SkyImage, to_grey
 from galmorph_gui.images.vignetting import levelled
+from galmorph_gui.images.writer import to_fits
 from galmorph_gui.morphology.cutout import crop_square
 from galmorph_gui.morphology.detection import detect_sources
 from galmorph_gui.morphology.fisheye import Fisheye
@@ -273,8 +274,9 @@ def test_pan_starrs_stacks_are_measured_in_linear_light(tmp_path):
     writeto(tmp_path / "plain.fits", linear)
     writeto(tmp_path / "stack.fits", 2.5 / np.log(10) * np.arcsinh((linear - 2) / 12), cards)
     writeto(tmp_path / "decoded.fits", linear, cards)
+    to_fits(read_image(tmp_path / "stack.fits")).writeto(tmp_path / "copy.fits")
     plain, *others = (
-        measure_file(str(tmp_path / f"{n}.fits")) for n in ("plain", "stack", "decoded")
+        measure_file(str(tmp_path / f"{n}.fits")) for n in ("plain", "stack", "decoded", "copy")
     )
     for other in others:
         assert other.values == pytest.approx(plain.values, rel=1e-3, abs=1e-3)
