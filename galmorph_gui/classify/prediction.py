@@ -47,9 +47,13 @@ class Prediction:
         return max(self.probabilities, key=self.probabilities.__getitem__, default=None)
 
     @property
+    def may_be_galaxy(self) -> bool:
+        return self.label != "non-galaxy" and "unfamiliar" not in self.flags
+
+    @property
     def votes(self) -> Votes:
         """Votes were learnt from galaxies alone, and say nothing about a star or an artifact."""
-        return NO_VOTES if self.label == "non-galaxy" else self.votes_if_galaxy
+        return self.votes_if_galaxy if self.may_be_galaxy else NO_VOTES
 
     @property
     def confidence(self) -> float | None:

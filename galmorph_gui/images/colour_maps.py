@@ -27,7 +27,7 @@ def levels_behind(picture: Array) -> Array | None:
         return _places_along(colours, picture)
     if ramp is None:
         return None
-    tones = cv2.transform(ramp[None], np.array([[0.299, 0.587, 0.114]])).ravel()
+    tones: Array = cv2.cvtColor(ramp[None].astype(np.float32), cv2.COLOR_RGB2GRAY).ravel()
     lengths = np.linalg.norm(np.diff(ramp, axis=0, prepend=ramp[:1]), axis=1).cumsum()
     levels = tones[0] + np.ptp(tones) * lengths / max(lengths[-1], 1)
     table = np.interp(range(256), [-1, *tones, 256], [-1, *levels, 256]).round().astype(np.uint8)

@@ -94,9 +94,8 @@ def _default_hdu(hdus: fits.HDUList, stream: IO[bytes]) -> int:
 
 def _is_placeholder(image: SkyImage, hdus: fits.HDUList) -> bool:
     """GALFIT puts zeros before the data. A named HDU after them may be a blank image's mask."""
-    if image.hdu != 0 or image.planes > 1 or image.pixels.any():
-        return False
-    return any(_holds_image(hdu) and not hdu.name for hdu in hdus[1:2])
+    is_followed = any(_holds_image(hdu) and not hdu.name for hdu in hdus[1:2])
+    return is_followed and image.hdu == 0 and image.planes == 1 and not image.pixels.any()
 
 
 def _named_hdu(hdus: fits.HDUList, choice: str) -> int:

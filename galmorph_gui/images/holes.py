@@ -24,6 +24,7 @@ def filled(pixels: Array, is_missing: Array) -> Array:
     np.divide(cv2.blur(result, _NEARBY), np.maximum(weight, 0.01), out=result, where=is_missing)
     if (is_far := weight < 0.01).any():
         _bridge(result, is_far)
+    if is_far.any():
         _level(result, is_far, is_missing)
     return result
 
@@ -52,7 +53,8 @@ def _slopes(pixels: Array, is_far: Array) -> tuple[Array, Array, Array, Array]:
     steps = np.arange(len(row)) - (widths.cumsum() - widths).repeat(widths)
     share = (steps + 1) / (stop - start + 1)
     values = (1 - share) * pixels[row, start - 1] + share * pixels[row, stop]
-    return row, start + steps, values, (stop - start + 6.0) ** -2
+    whole_width = stop - start + _NEARBY[0] - 1.0  # with the rims that their neighbours filled
+    return row, start + steps, values, whole_width**-2
 
 
 def _level(pixels: Array, is_far: Array, is_missing: Array) -> None:

@@ -33,7 +33,7 @@ _WCS_KEYWORDS = (
     r"|[AB]P?_|CQDIS|DQ\d|WAT\d|PLT|PLATEID|AMD|PPO|CNPIX|[XY]PIXELSZ"  # polynomial distortions
 )
 MAX_SIDE = 16_384
-_MOST_MAGNITUDES = 30
+_MOST_MAGNITUDES = 30  # larger values are counts, whatever the header says
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 

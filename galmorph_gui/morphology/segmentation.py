@@ -1,6 +1,7 @@
 """Find an image's source: where to look, and how closely."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -57,9 +58,7 @@ def _lacks_pixels(image: SkyImage, source: Source) -> bool:
     if not is_missing.any():
         return False
     nearby = cv2.dilate(source.cells.view(np.uint8), np.ones((3, 3)))
-    shares = cv2.resize(
-        is_missing.astype(np.float32), nearby.shape[::-1], interpolation=cv2.INTER_AREA
-    )
+    shares = replace(source.grid, left=0, top=0).sample(is_missing.astype(np.float32))
     return bool(cv2.mean(shares, nearby)[0] > _MOST_MISSING)
 
 

@@ -54,7 +54,8 @@ def _head(text: IO[str]) -> list[str]:
     head, others = [], 0
     for line in islice(text, _MAX_COMMENT_LINES):
         head.append(line)
-        if (others := others + (not line.startswith("#"))) == _MAX_LINES_ABOVE_HEADER:
+        others += not line.startswith("#")
+        if others == _MAX_LINES_ABOVE_HEADER:
             break
     return head
 

@@ -38,12 +38,9 @@ def save_path(
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     if chosen and not chosen.suffix[1:].isalpha():  # Qt takes the end of `z0.1` for an extension
-        whole = chosen.with_name(f"{chosen.name}.{dialog.defaultSuffix()}")
-        return (
-            save_path(parent, title, str(whole), kinds, confirm=confirm)
-            if whole.exists()
-            else whole
-        )
+        chosen = chosen.with_name(f"{chosen.name}.{dialog.defaultSuffix()}")
+        if chosen.exists():  # the dialog did not see this name, so it could not warn
+            return save_path(parent, title, str(chosen), kinds, confirm=confirm)
     return chosen
 
 

@@ -57,10 +57,9 @@ class ClassificationPane(widgets.Card):
         )
         self.flags.setText("\n".join(FLAGS[flag] for flag in flags))
         self.flags.setVisible(bool(flags))
-        is_galaxy = prediction.label != "non-galaxy" and "unfamiliar" not in flags
         # Every row is always there, so that nothing jumps when the answers arrive.
         facts = {
-            name.capitalize(): prediction.details.get(name, "") if is_galaxy else "–"
+            name.capitalize(): prediction.details.get(name, "") if prediction.may_be_galaxy else "–"
             for name in (manifest.details if manifest else ())
         }
         for other in session.shelf.others():
